@@ -1,0 +1,17 @@
+/// What a `Server` hands its requests to.
+package protocol Responder: Sendable {
+  /// The most bytes of body to take. `head` has everything but its body.
+  func bodyLimit(for head: Request) -> Int
+
+  /// Runs on the connection's own event loop between suspensions, so it must not block.
+  func respond(to request: Request) async -> Response
+
+  /// Words the answer to a request that the server will not read.
+  func refuse(_ head: Request, because refusal: Refusal) -> Response
+}
+
+package enum Refusal: Sendable, Equatable {
+  case bodyTooLarge(limit: Int)
+  /// A broken escape, or a body whose length is ambiguous. The text names the cause.
+  case malformed(String)
+}

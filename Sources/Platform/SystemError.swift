@@ -1,0 +1,14 @@
+import Glibc
+
+/// A failed system call, as one line for an operator.
+package struct SystemError: Error, CustomStringConvertible {
+  package let attempt: String
+  package let code: Int32
+
+  package init(_ attempt: String, code: Int32 = errno) {
+    self.attempt = attempt
+    self.code = code
+  }
+
+  package var description: String { "\(attempt): \(String(cString: strerror(code)))" }
+}
