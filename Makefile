@@ -1,0 +1,72 @@
+# Every target installs what it lacks, on Debian or Ubuntu with Swift 6. See docs/development.md.
+
+BUILD_PACKAGES := libmicrohttpd-dev libsodium-dev libsqlite3-dev
+TEST_PACKAGES := curl jq node-typescript python3-venv
+BENCH_PACKAGES := gcc python3 wrk
+
+# Ubuntu's chromium package is only a stub for a snap, so Playwright fetches its own build there.
+UBUNTU := $(shell grep -sE '^ID(_LIKE)?=.*ubuntu' /etc/os-release)
+TEST_PACKAGES += $(if $(UBUNTU),,chromium)
+
+VENV := .build/venv
+DEBUG_BINARY := .build/debug/backstack
+RELEASE_BINARY := .build/release/backstack
+SWIFT_FILES := Package.swift Sources Tests
+STRICT := -Xswiftc -warnings-as-errors
+
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+missing = $(strip $(foreach package,$(1),\
+	$(if $(filter installed,$(shell dpkg-query -Wf '$${db:Status-Status} ' $(package) 2>/dev/null)),,$(package))))
+install = $(if $(call missing,$(1)),$(SUDO) apt-get update && \
+	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $(call missing,$(1)))
+
+.PHONY: run release debug test test-swift test-python lint format bench build-packages test-tools
+# apt and SwiftPM each take a lock, so targets cannot run side by side.
+.NOTPARALLEL:
+
+run: release
+	exec $(RELEASE_BINARY) serve $(ARGS)
+
+release: build-packages
+	swift build -c release --product backstack $(RELEASE_FLAGS)
+
+debug: build-packages
+	swift build --build-tests $(STRICT)
+
+test: lint test-swift test-python
+
+test-swift: debug
+	swift test --skip-build
+
+test-python: debug test-tools
+	BACKSTACK_BINARY=$(abspath $(DEBUG_BINARY)) $(VENV)/bin/pytest Tests $(ARGS)
+
+lint: test-tools
+	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
+	$(VENV)/bin/ruff check Tests
+	$(VENV)/bin/ruff format --check Tests
+	$(VENV)/bin/mypy --strict --cache-dir .build/mypy Tests/Benchmarks
+	DENO_NO_UPDATE_CHECK=1 $(VENV)/bin/deno lint Public Tests
+	tsc -p Public/tsconfig.json
+
+format: test-tools
+	swift format --in-place --recursive --parallel $(SWIFT_FILES)
+	$(VENV)/bin/ruff check --fix-only Tests
+	$(VENV)/bin/ruff format Tests
+
+bench: release
+	$(call install,$(BENCH_PACKAGES))
+	PYTHONPATH=Tests python3 -m Benchmarks --binary $(RELEASE_BINARY) $(ARGS)
+
+build-packages:
+	$(call install,$(BUILD_PACKAGES))
+
+test-tools:
+	$(call install,$(TEST_PACKAGES))
+	@$(MAKE) --silent $(VENV)/installed
+
+$(VENV)/installed: Tests/requirements.txt
+	/usr/bin/python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --requirement $<
+	$(if $(UBUNTU),$(VENV)/bin/playwright install --with-deps chromium)
+	touch $@
