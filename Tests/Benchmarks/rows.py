@@ -1,0 +1,86 @@
+"""What is measured. To add a row, write a method that runs one round of it and list it in `ROWS`."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from . import sessions
+from .load import Load, Measurement, measure
+from .process import Process, serving
+
+SESSION_COUNT = 2000
+CEILING_MODES = ("epoll", "poll", "reuseport")
+
+
+@dataclass
+class Bench:
+    binary: Path
+    directory: Path
+    seconds: int
+
+    def ceiling(self) -> Measurement:
+        return self._measure_ceiling(self._fastest_ceiling_mode)
+
+    def durable(self) -> Measurement:
+        with self._backstack() as server:
+            return measure(server, self._push_and_back(sessions.create(server, SESSION_COUNT)), self.seconds)
+
+    @contextmanager
+    def _backstack(self) -> Iterator[Process]:
+        """A server with its default settings on a new store."""
+        with (
+            TemporaryDirectory(dir=self.directory) as folder,
+            serving(self.binary, "serve", "--port", "0", "--store", Path(folder, "backstack.db")) as server,
+        ):
+            yield server
+
+    def _push_and_back(self, ids: list[str]) -> Load:
+        listing = self.directory / "sessions.txt"
+        listing.write_text("\n".join(ids))
+        return Load("push_and_back.lua", (str(listing), json.dumps(sessions.PUSH)))
+
+    def _measure_ceiling(self, mode: str) -> Measurement:
+        session, answer_size = self._sample
+        with serving(self._ceiling_binary, mode, str(answer_size)) as server:
+            return measure(server, self._push_and_back([session] * SESSION_COUNT), self.seconds)
+
+    @cached_property
+    def _sample(self) -> tuple[str, int]:
+        """A real session id and answer size, so the ceiling reads and writes as many bytes as Backstack."""
+        with self._backstack() as server:
+            [session] = sessions.create(server, 1)
+            return session, sessions.mean_answer_size(server, session)
+
+    @cached_property
+    def _ceiling_binary(self) -> Path:
+        binary = self.directory / "ceiling"
+        source = Path(__file__).with_name("ceiling.c")
+        subprocess.run(["gcc", "-O2", "-Wall", "-Werror", "-o", binary, source, "-lmicrohttpd"], check=True)
+        return binary
+
+    @cached_property
+    def _fastest_ceiling_mode(self) -> str:
+        rates = {mode: self._measure_ceiling(mode).per_second for mode in CEILING_MODES}
+        fastest = max(rates, key=rates.__getitem__)
+        trials = ", ".join(f"{mode} {rate:,.0f}/s" for mode, rate in rates.items())
+        print(f"ceiling modes: {trials}; using {fastest}", file=sys.stderr)
+        return fastest
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    run_round: Callable[[Bench], Measurement]
+    relative_to: str | None = None
+
+
+ROWS = (
+    Row("ceiling", Bench.ceiling),
+    Row("durable", Bench.durable, relative_to="ceiling"),
+)
