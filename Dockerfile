@@ -1,0 +1,26 @@
+FROM swift:6.3-bookworm AS build
+RUN apt-get update && apt-get install -y --no-install-recommends make
+WORKDIR /backstack
+# The libraries come first, so that a change to the sources reuses their layer.
+COPY Makefile ./
+RUN make build-packages
+COPY . ./
+RUN make release RELEASE_FLAGS=--static-swift-stdlib \
+    && install --strip .build/release/backstack /usr/local/bin/backstack
+
+FROM debian:bookworm-slim
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends curl libmicrohttpd12 libsodium23 libsqlite3-0 \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin backstack \
+    && install --directory --owner backstack --group backstack /data
+COPY --from=build /usr/local/bin/backstack /usr/local/bin/backstack
+
+USER 10001
+WORKDIR /data
+VOLUME /data
+ENV BACKSTACK_PORT=8080 BACKSTACK_STORE=/data/backstack.db
+HEALTHCHECK --interval=10s --timeout=3s \
+    CMD curl --fail --silent --show-error --noproxy '*' "http://127.0.0.1:${BACKSTACK_PORT}/readyz" || exit 1
+ENTRYPOINT ["backstack"]
+CMD ["serve"]
