@@ -1,7 +1,8 @@
 # Every target installs what it lacks, on Debian or Ubuntu with Swift 6. See docs/development.md.
 
 BUILD_PACKAGES := libmicrohttpd-dev libsodium-dev libsqlite3-dev
-TEST_PACKAGES := curl jq node-typescript python3-venv
+EXAMPLE_PACKAGES := curl jq
+TEST_PACKAGES := $(EXAMPLE_PACKAGES) node-typescript python3-venv
 BENCH_PACKAGES := gcc python3 wrk
 
 # Ubuntu's chromium package is only a stub for a snap, so Playwright fetches its own build there.
@@ -25,6 +26,7 @@ install = $(if $(call missing,$(1)),$(SUDO) apt-get update && \
 .NOTPARALLEL:
 
 run: release
+	$(call install,$(EXAMPLE_PACKAGES))
 	exec $(RELEASE_BINARY) serve $(ARGS)
 
 release: build-packages
