@@ -1,0 +1,160 @@
+import CMicrohttpd
+import Glibc
+
+/// One client's connection, and the request that is on it.
+///
+/// Unchecked because libmicrohttpd's callbacks and the request's task both run on the loop's thread.
+final class Connection: @unchecked Sendable {
+  private enum Phase {
+    /// Between requests, with the socket's count of bytes received once a sweep has taken it.
+    case idle(bytesReceived: UInt64?)
+    case readingHead
+    case readingBody(limit: Int)
+    /// A chunked body passed its limit. libmicrohttpd cannot answer in mid-upload, so the refusal waits for its end.
+    case discardingBody(limit: Int)
+    case responding(isSuspended: Bool)
+    case ready(Response)
+    case writing
+    case closed
+  }
+
+  private let handle: OpaquePointer
+  private let socket: Int32
+  private let peer: String
+  private unowned let daemon: Daemon
+  private var phase = Phase.idle(bytesReceived: 0)
+  private var request = Request(method: "", path: [])
+  private var targetFault: Malformed?
+  private var hasUnreadInput = false
+  /// When a sweep first found this request unfinished. Requests that arrive whole never read the clock.
+  private var readingSince: ContinuousClock.Instant?
+
+  init(_ handle: OpaquePointer, daemon: Daemon) {
+    self.handle = handle
+    self.daemon = daemon
+    socket = mhd_socket(handle)
+    peer = SocketAddress(mhd_peer(handle)).host
+  }
+
+  func didReadRequestLine(target: UnsafeRawBufferPointer) {
+    if case .closed = phase { return }
+    phase = .readingHead
+    hasUnreadInput = true
+    request.peer = peer
+    do { try request.read(target: target) } catch { targetFault = error }
+  }
+
+  /// libmicrohttpd calls for the headers, for each piece of the body, at its end, and after a resumption.
+  /// Returns whether to keep the connection.
+  func advance(method: UnsafePointer<CChar>, bodyPiece piece: UnsafeRawBufferPointer) -> Bool {
+    switch phase {
+    case .readingHead:
+      request.method = String(cString: method)
+      return readHead()
+    case .readingBody where piece.isEmpty:
+      return respond()
+    case .readingBody(let limit) where piece.count > limit - request.body.count:
+      request.body = []
+      phase = .discardingBody(limit: limit)
+    case .readingBody:
+      request.body.append(contentsOf: piece)
+    case .discardingBody(let limit):
+      if piece.isEmpty { return refuse(.bodyTooLarge(limit: limit)) }
+    case .ready(let response):
+      return send(response)
+    case .responding, .writing:
+      break
+    case .idle, .closed:
+      return false
+    }
+    return true
+  }
+
+  func didEndRequest() {
+    if case .closed = phase { return }
+    phase = .idle(bytesReceived: nil)
+    request = Request(method: "", path: [])
+    targetFault = nil
+    readingSince = nil
+  }
+
+  func didClose() {
+    if hasUnreadInput { daemon.lingering.keep(socket) }
+    phase = .closed
+  }
+
+  /// Drops a client that is too slow with its request. libmicrohttpd's own timeout counts only silence.
+  func sweep(now: ContinuousClock.Instant, requestDeadline: Duration) {
+    if case .idle(let bytesBefore) = phase {
+      // libmicrohttpd says nothing until the request line is whole, so ask the kernel whether one has begun.
+      let progress = tcp_progress_of(socket)
+      if let bytesBefore, progress.bytes_received != bytesBefore {
+        phase = .readingHead
+      } else if daemon.isDraining || (bytesBefore != nil && !progress.is_established) {
+        // libmicrohttpd misses a hang-up that arrives together with a request.
+        abandon()
+      } else {
+        phase = .idle(bytesReceived: progress.bytes_received)
+      }
+    }
+    switch phase {
+    case .readingHead, .readingBody, .discardingBody:
+      let since = readingSince ?? now
+      readingSince = since
+      if now - since >= requestDeadline { abandon() }
+    case .idle, .responding, .ready, .writing, .closed:
+      break
+    }
+  }
+
+  /// Hangs up. libmicrohttpd notices on its next run, and closes the socket.
+  func abandon() {
+    move(to: .closed)
+    hasUnreadInput = false
+    shutdown(socket, Int32(SHUT_RDWR))
+  }
+
+  private func readHead() -> Bool {
+    request.readHeaders(of: handle)
+    if let targetFault { return refuse(.malformed(targetFault.cause)) }
+    let declaredLength: Int
+    do { declaredLength = try request.declaredBodyLength() ?? 0 } catch { return refuse(.malformed(error.cause)) }
+    let limit = max(0, daemon.responder.bodyLimit(for: request))
+    guard declaredLength <= limit else { return refuse(.bodyTooLarge(limit: limit)) }
+    phase = .readingBody(limit: limit)
+    return true
+  }
+
+  private func respond() -> Bool {
+    hasUnreadInput = false
+    phase = .responding(isSuspended: false)
+    Task(executorPreference: daemon.executor) { [request, responder = daemon.responder] in
+      let response = await responder.respond(to: request)
+      if case .responding = self.phase { self.move(to: .ready(response)) }
+    }
+    // A task that never waits is done after this, which saves the system calls of suspending and resuming.
+    daemon.executor.runJobs()
+    if case .ready(let response) = phase { return send(response) }
+    phase = .responding(isSuspended: true)
+    MHD_suspend_connection(handle)
+    return true
+  }
+
+  private func move(to next: Phase) {
+    if case .responding(isSuspended: true) = phase {
+      MHD_resume_connection(handle)
+      daemon.hasResumedConnection = true
+    }
+    phase = next
+  }
+
+  private func refuse(_ refusal: Refusal) -> Bool {
+    send(daemon.responder.refuse(request, because: refusal))
+  }
+
+  private func send(_ response: Response) -> Bool {
+    phase = .writing
+    // After a refusal there is no telling where the next request starts.
+    return response.queue(on: handle, closing: hasUnreadInput || daemon.isDraining)
+  }
+}

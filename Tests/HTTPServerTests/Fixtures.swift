@@ -1,0 +1,71 @@
+import Dispatch
+import HTTPServer
+import Platform
+import Testing
+
+/// Answers with a closure, and takes bodies of up to `limit` bytes.
+struct TestResponder: Responder {
+  static let limit = 100_000
+  let answer: @Sendable (Request) async -> Response
+
+  func bodyLimit(for head: Request) -> Int { Self.limit }
+
+  func respond(to request: Request) async -> Response { await answer(request) }
+
+  func refuse(_ head: Request, because refusal: Refusal) -> Response {
+    switch refusal {
+    case .bodyTooLarge(let limit): Response(status: 413, body: Array("over \(limit)".utf8))
+    case .malformed(let cause): Response(status: 400, body: Array(cause.utf8))
+    }
+  }
+}
+
+func ok(_ text: String) -> Response { Response(status: 200, body: Array(text.utf8)) }
+
+/// A server on a free port, which by default echoes the body.
+func serve(
+  _ configure: (inout Server.Configuration) -> Void = { _ in },
+  answer: @escaping @Sendable (Request) async -> Response = { Response(status: 200, body: $0.body) }
+) throws -> Server {
+  var configuration = Server.Configuration(host: "127.0.0.1", port: 0)
+  configuration.threads = 2
+  configuration.requestDeadline = .seconds(60)
+  configure(&configuration)
+  return try Server(configuration, responder: TestResponder(answer: answer))
+}
+
+/// Holds requests until it is opened, as a commit does.
+final class Gate: Sendable {
+  private let waiting = Locked<[CheckedContinuation<Void, Never>]>([])
+  private let arrivals = DispatchSemaphore(value: 0)
+
+  func pass() async {
+    await withCheckedContinuation { continuation in
+      waiting.withLock { $0.append(continuation) }
+      arrivals.signal()
+    }
+  }
+
+  func awaitArrivals(_ count: Int) throws {
+    for _ in 0..<count { try arrivals.awaitSignal() }
+  }
+
+  func open() {
+    let continuations = waiting.withLock { waiting in
+      defer { waiting = [] }
+      return waiting
+    }
+    for continuation in continuations { continuation.resume() }
+  }
+}
+
+extension DispatchSemaphore {
+  func awaitSignal() throws {
+    try #require(wait(timeout: .now() + 20) == .success)
+  }
+
+  /// Blocks the calling thread even from a task, as a responder must not.
+  func block() {
+    wait()
+  }
+}
