@@ -6,7 +6,7 @@ import select
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 Json = Any
@@ -45,7 +45,7 @@ class Client:
         self.headers = dict(headers or {})
         self.connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=30)
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Client":
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -6,7 +6,6 @@ import subprocess
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Self
 
 from .client import Client
 
@@ -22,9 +21,7 @@ def child_environment(extra: Mapping[str, str] | None) -> dict[str, str]:
     return {**kept, **(extra or {})}
 
 
-def run(
-    folder: Path, *arguments: str, env: Mapping[str, str] | None = None
-) -> subprocess.CompletedProcess[str]:
+def run(folder: Path, *arguments: str, env: Mapping[str, str] | None = None) -> subprocess.CompletedProcess[str]:
     """Runs a command line that is expected to end by itself."""
     return subprocess.run(
         [BINARY, *arguments],
@@ -53,7 +50,7 @@ class Server:
         self.port = 0
         self._clients: list[Client] = []
 
-    def __enter__(self) -> Self:
+    def __enter__(self) -> "Server":
         self.start()
         return self
 

@@ -1,7 +1,5 @@
 """Drives one session, and holds every answer against the contract on the way."""
 
-from typing import Self
-
 from .client import Answer, Client, Headers, Json
 from .mirror import Mirror
 from .rules import check_rules, coordinators, front_router, screens
@@ -23,7 +21,7 @@ class Session:
         assert self.revision == 1
 
     @classmethod
-    def create(cls, client: Client, body: Json = None, headers: Headers = None) -> Self:
+    def create(cls, client: Client, body: Json = None, headers: Headers = None) -> "Session":
         return cls(client, client.post("/v1/sessions", body, headers))
 
     def send(self, command: str, body: Json = None, headers: Headers = None) -> Answer:
