@@ -55,8 +55,8 @@ class Client:
         self.connection.close()
 
     def request(self, method: str, path: str, body: Json = None, headers: Headers = None) -> Answer:
-        """Sends `body` as it is when it is bytes, and otherwise as JSON."""
-        if body is not None and not isinstance(body, bytes):
+        """Sends `body` as it is when it is bytes, in chunks when it is an iterator of bytes, and otherwise as JSON."""
+        if body is not None and not isinstance(body, bytes | Iterator):
             body = json.dumps(body, ensure_ascii=False, separators=(",", ":")).encode()
         if self._server_hung_up():
             self.close()

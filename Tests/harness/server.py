@@ -34,6 +34,14 @@ def run(folder: Path, *arguments: str, env: Mapping[str, str] | None = None) -> 
     )
 
 
+def complaint(ended: subprocess.CompletedProcess[str]) -> str:
+    """Checks that a run failed with one line on standard error, and no crash, and returns the line."""
+    assert ended.returncode > 0
+    assert ended.stdout == ""
+    assert len(ended.stderr.splitlines()) == 1, ended.stderr
+    return ended.stderr
+
+
 class Server:
     """`backstack serve`, run in `folder`, where its default store then lies.
 

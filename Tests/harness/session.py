@@ -17,7 +17,7 @@ class Session:
         self.id: str = created.expect(201)["id"]
         self.path = f"/v1/sessions/{self.id}"
         self._mirror = Mirror()
-        self._accept(created)
+        self._follow(created)
         assert self.revision == 1
 
     @classmethod
@@ -30,11 +30,14 @@ class Session:
 
     def do(self, command: str, body: Json = None, headers: Headers = None) -> Json:
         """Sends a command that must be accepted, and returns the answer."""
-        answer = self.send(command, body, headers)
+        return self.accept(self.send(command, body, headers))
+
+    def accept(self, answer: Answer) -> Json:
+        """Checks the answer to a command that was sent some other way, and moves on to it."""
         steps = answer.expect()["revision"] - self.revision
         assert steps == 1 if answer.json["events"] else steps in (0, 1)
         assert "Idempotency-Replayed" not in answer.headers
-        self._accept(answer)
+        self._follow(answer)
         return self.state
 
     def push(self, screen: str, **fields: Json) -> Json:
@@ -70,7 +73,7 @@ class Session:
     def history(self) -> list[Json]:
         return self.client.items(f"{self.path}/history")
 
-    def _accept(self, answer: Answer) -> None:
+    def _follow(self, answer: Answer) -> None:
         self.answer = answer
         self.state: Json = answer.json
         assert self.state["id"] == self.id
