@@ -35,10 +35,10 @@ const tabs = ({ session }) => session.routers.flatMap(({ tab }) => tab ? [[tab, 
 /** @type {() => Choice[]} */
 const styles = () => ["fullScreen", "popover", "alert"].map((style) => [style, style]);
 
-const params = json('{"id": 7}');
+const params = json('{"key": "value"}');
 const owner = choice("top screen's", flows);
 const target = choice("top screen", screens);
-const destination = { screen: text("profile"), flow: text("none"), params };
+const destination = { screen: text("a name"), flow: text("optional"), params };
 const looks = { title: text(""), transition: text(""), hideBar: flag, locked: flag };
 
 /** The fields that any command may carry. */
@@ -68,7 +68,7 @@ export const commands = {
   },
   finish: {
     summary: "End a flow with an outcome. All that it owns goes.",
-    main: { coordinator: owner, outcome: text("done"), result: json('{"paid": true}') },
+    main: { coordinator: owner, outcome: text("done"), result: json('{"key": "value"}') },
     more: {},
   },
   replace: {

@@ -40,7 +40,8 @@ export class Inspector {
    * @param {import("./dom.js").Child[]} children
    */
   button(subject, className, ...children) {
-    const onclick = () => this.#select(subject.title === this.#selected?.title ? undefined : subject);
+    const isSelected = () => subject.title === this.#selected?.title;
+    const onclick = () => this.#select(isSelected() ? undefined : subject);
     const attributes = { class: `subject ${className}`, "data-key": subject.title, onclick };
     const button = h("button", attributes, ...children);
     this.#onPage.set(subject.title, { value: subject.value, button });
@@ -52,6 +53,7 @@ export class Inspector {
     if (!subject && this.#selected) this.#onPage.get(this.#selected.title)?.button.focus();
     this.#selected = subject;
     this.#render();
+    if (subject) this.element.scrollIntoView({ block: "nearest" });
   }
 
   #render() {
