@@ -1,4 +1,6 @@
 // libmicrohttpd, and the few calls around it that Swift cannot make: variadic ones, and those that Glibc's module hides.
+// Glibc's module has these socket headers too, and Swift then finds their enumerators, such as SOCK_STREAM, only in
+// files that import this one.
 #include <microhttpd.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
