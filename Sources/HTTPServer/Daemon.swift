@@ -92,6 +92,8 @@ final class Daemon {
       let context = mhd_socket_context(handle)
       Connection.from(context)?.didReadRequestLine(
         target: UnsafeRawBufferPointer(start: target, count: target.map(strlen) ?? 0))
+      // libmicrohttpd would parse the query again, and falls silent if the parameters outgrow its memory. Empty it.
+      if let target, let questionMark = strchr(target, Int32(UInt8(ascii: "?"))) { questionMark[1] = 0 }
       return context
     }
 
