@@ -24,13 +24,14 @@ func ok(_ text: String) -> Response { Response(status: 200, body: Array(text.utf
 
 /// A server on a free port, which by default echoes the body.
 func serve(
-  _ configure: (inout Server.Configuration) -> Void = { _ in },
+  host: String = "127.0.0.1", port: Int = 0, threads: Int = 2, requestDeadline: Duration = .seconds(60),
+  idleTimeout: Duration = .seconds(60),
   answer: @escaping @Sendable (Request) async -> Response = { Response(status: 200, body: $0.body) }
 ) throws -> Server {
-  var configuration = Server.Configuration(host: "127.0.0.1", port: 0)
-  configuration.threads = 2
-  configuration.requestDeadline = .seconds(60)
-  configure(&configuration)
+  var configuration = Server.Configuration(host: host, port: port)
+  configuration.threads = threads
+  configuration.requestDeadline = requestDeadline
+  configuration.idleTimeout = idleTimeout
   return try Server(configuration, responder: TestResponder(answer: answer))
 }
 
@@ -67,5 +68,12 @@ extension DispatchSemaphore {
   /// Blocks the calling thread even from a task, as a responder must not.
   func block() {
     wait()
+  }
+}
+
+/// Suspends and is resumed from another thread. `Task.sleep` needs the cooperative pool, which these tests block.
+func pause() async {
+  await withCheckedContinuation { continuation in
+    DispatchQueue(label: "pause").asyncAfter(deadline: .now() + .milliseconds(2)) { continuation.resume() }
   }
 }

@@ -8,13 +8,13 @@ import Testing
     ("http://test/a/b", ["a", "b"]), ("http://test", []),
   ])
   func aPathIsSplitAndThenDecodedOnce(target: String, path: [String]) throws {
-    let server = try serve(answer: { ok("\($0.path)") })
+    let server = try serve { ok("\($0.path)") }
     defer { server.shutDown(within: .zero) }
     #expect(try Client(server).get(target).body == "\(path)")
   }
 
   @Test func aQueryIsDecodedInOrder() throws {
-    let server = try serve(answer: { ok("\($0.query.map { [$0.name, $0.value] })") })
+    let server = try serve { ok("\($0.query.map { [$0.name, $0.value] })") }
     defer { server.shutDown(within: .zero) }
     let expected = [["b", "x y+"], ["flag", ""], ["a&", "1=2?"], ["b", ""]]
     #expect(try Client(server).get("/?b=x+y%2B&&flag&a%26=1=2?&b=").body == "\(expected)")
@@ -34,8 +34,14 @@ import Testing
     #expect(answer.body == cause)
   }
 
+  @Test func aQueryOfManyParametersArrivesWhole() throws {
+    let server = try serve { ok("\($0.query.count)") }
+    defer { server.shutDown(within: .zero) }
+    #expect(try Client(server).get("/?" + String(repeating: "a&", count: 2000)).body == "2000")
+  }
+
   @Test func methodHeadersAndPeerArrive() throws {
-    let server = try serve(answer: { ok("\($0.method) \($0.peer) \($0.headers.map { [$0.name, $0.value] })") })
+    let server = try serve { ok("\($0.method) \($0.peer) \($0.headers.map { [$0.name, $0.value] })") }
     defer { server.shutDown(within: .zero) }
     let client = try Client(server, sending: request("/", method: "PUT", headers: ["X-Tag:  One \t", "x-TAG:"]))
     #expect(try client.answer().body == #"PUT 127.0.0.1 [["host", "test"], ["x-tag", "One"], ["x-tag", ""]]"#)
@@ -54,15 +60,19 @@ import Testing
     }
   }
 
-  @Test func headersThatDoNotFitAreRefused() throws {
+  @Test(
+    arguments: [("X: ", String(repeating: "a", count: 30)), ("X: 1", "\r\nX: 1"), ("Cookie: ", "a=1; ")],
+    [1_000, 100_000])
+  func headersThatDoNotFitAreRefused(header: (start: String, piece: String), pieces: Int) throws {
     let server = try serve()
     defer { server.shutDown(within: .zero) }
-    let client = try Client(server, sending: request("/", headers: ["X: " + String(repeating: "a", count: 100_000)]))
+    let line = header.start + String(repeating: header.piece, count: pieces)
+    let client = try Client(server, sending: request("/", headers: [line]))
     #expect(try client.answer().status == 431)
   }
 
   @Test func headGetsTheLengthAndNoBody() throws {
-    let server = try serve(answer: { ok($0.method) })
+    let server = try serve { ok($0.method) }
     defer { server.shutDown(within: .zero) }
     let client = try Client(server, sending: request("/", method: "HEAD"))
     #expect(try client.answer(hasBody: false).headers["content-length"] == "4")
@@ -70,7 +80,7 @@ import Testing
   }
 
   @Test func aHeaderValueCannotStartAnotherHeader() throws {
-    let server = try serve(answer: { Response(status: 200, headers: [("Location", $0.path[0])]) })
+    let server = try serve { Response(status: 200, headers: [("Location", $0.path[0])]) }
     defer { server.shutDown(within: .zero) }
     let answer = try Client(server).get("/a%0D%0ASet-Cookie:%00b")
     #expect(answer.headers["location"] == "a  Set-Cookie: b")
@@ -78,10 +88,10 @@ import Testing
   }
 
   @Test func pipelinedRequestsAreAnsweredInOrder() throws {
-    let server = try serve(answer: { request in
-      if request.path == ["slow"] { try? await Task.sleep(for: .milliseconds(5)) }
+    let server = try serve { request in
+      if request.path == ["slow"] { await pause() }
       return ok(request.path[0])
-    })
+    }
     defer { server.shutDown(within: .zero) }
     let names = ["slow", "a", "slow", "slow", "b"]
     let client = try Client(server, sending: names.map { request("/\($0)") }.joined())
