@@ -1,0 +1,72 @@
+/// The members of a JSON object, in the order they were added.
+public struct JSONObject: Sendable, RandomAccessCollection {
+  public typealias Element = (key: String, value: JSON)
+
+  /// Up to this many members, a scan beats a hash table.
+  private static let scanLimit = 16
+
+  private var members: [Element] = []
+  private var positions: [ExactText: Int] = [:]
+
+  public init() {}
+
+  /// Of two members with one key, the later value stands.
+  public init(_ members: some Sequence<(String, JSON)>) {
+    for (key, value) in members { self[key] = value }
+  }
+
+  public var startIndex: Int { 0 }
+  public var endIndex: Int { members.count }
+  public var keys: [String] { members.map(\.key) }
+
+  public subscript(position: Int) -> Element { members[position] }
+
+  public subscript(key: String) -> JSON? {
+    get { position(of: key).map { members[$0].value } }
+    set {
+      switch (position(of: key), newValue) {
+      case (let position?, let value?): members[position].value = value
+      case (nil, let value?): append(key, value)
+      case (let position?, nil):
+        self = JSONObject(indices.lazy.filter { $0 != position }.map { [members] in members[$0] })
+      case (nil, nil): break
+      }
+    }
+  }
+
+  /// Applies a JSON Merge Patch (RFC 7396).
+  package func merging(patch: JSONObject) -> JSONObject {
+    var merged = JSONObject(lazy.filter { patch[$0.key]?.isNull != true }.map { ($0.key, $0.value) })
+    for (key, change) in patch where !change.isNull {
+      merged[key] = change.object.map { .object((self[key]?.object ?? [:]).merging(patch: $0)) } ?? change
+    }
+    return merged
+  }
+
+  private func position(of key: String) -> Int? {
+    let key = ExactText(key)
+    return positions.isEmpty ? members.firstIndex { ExactText($0.key) == key } : positions[key]
+  }
+
+  private mutating func append(_ key: String, _ value: JSON) {
+    members.append((key, value))
+    guard members.count > Self.scanLimit else { return }
+    for position in positions.count..<members.count {
+      positions[ExactText(members[position].key)] = position
+    }
+  }
+}
+
+extension JSONObject: Equatable {
+  /// Order does not matter.
+  public static func == (left: JSONObject, right: JSONObject) -> Bool {
+    left.count == right.count && left.allSatisfy { right[$0.key] == $0.value }
+  }
+}
+
+extension JSONObject: ExpressibleByDictionaryLiteral {
+  /// Members whose value is nil are left out.
+  public init(dictionaryLiteral members: (String, JSON?)...) {
+    for (key, value) in members { self[key] = value }
+  }
+}

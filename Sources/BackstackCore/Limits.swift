@@ -1,0 +1,31 @@
+package enum Limits {
+  package static let bodyBytes = 256 << 10
+  package static let jsonDepth = 32
+  package static let nameBytes = 1...200
+  package static let screens = 1000
+  package static let coordinatorDepth = 100
+  package static let modals = 16
+  package static let tabs = 16
+  package static let batchCommands = 100
+  package static let stateBytes = 1 << 20
+
+  package static func check(_ count: Int, isAtMost limit: Int, _ what: String) throws(Problem) {
+    guard count <= limit else {
+      throw Problem(.limit, "The limit is \(limit) \(what), and this would make \(count). Make do with fewer.")
+    }
+  }
+}
+
+extension Navigation {
+  package func checkLimits() throws(Problem) {
+    try Limits.check(baseCount, isAtMost: Limits.tabs, "tabs")
+    try Limits.check(routers.count - baseCount, isAtMost: Limits.modals, "modals")
+    try Limits.check(routers.reduce(0) { $0 + $1.screens.count }, isAtMost: Limits.screens, "live screens")
+    guard coordinators.count > Limits.coordinatorDepth else { return }
+    var depths: [Coordinator.ID: Int] = [:]
+    for coordinator in coordinators {
+      depths[coordinator.id] = (coordinator.parent.flatMap { depths[$0] } ?? 0) + 1
+    }
+    try Limits.check(depths.values.max() ?? 0, isAtMost: Limits.coordinatorDepth, "nested coordinators")
+  }
+}

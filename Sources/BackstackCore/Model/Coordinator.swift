@@ -1,0 +1,51 @@
+/// One run of a flow. It lives exactly as long as it or a descendant owns a screen or a router.
+public struct Coordinator: Identifiable, Equatable, Sendable {
+  public enum Kind: String, CaseIterable, Sendable {
+    case root, tab, pushed, presented
+  }
+
+  public let id: Identifier<Coordinator>
+  public let flow: String
+  public let kind: Kind
+  public let parent: ID?
+}
+
+extension Coordinator.Kind: Keyword {}
+
+extension Coordinator: JSONWritable {
+  package init(_ fields: Fields) throws(Problem) {
+    try self.init(
+      id: fields.required("id"), flow: fields.required("flow"), kind: fields.required("kind"),
+      parent: fields.optional("parent"))
+  }
+
+  package func write(to writer: inout JSONWriter) {
+    writer.object { writeMembers(to: &$0) }
+  }
+
+  func writeMembers(to writer: inout JSONWriter) {
+    writer.member("id", id)
+    writer.member("flow", flow)
+    writer.member("kind", kind)
+    writer.member("parent", parent)
+  }
+}
+
+/// How a coordinator ended: what its parent hears.
+public struct Ending: Equatable, Sendable {
+  package static let cancelled = "cancelled"
+
+  /// `cancelled`, unless a `finish` named this coordinator.
+  public package(set) var outcome: String
+  public package(set) var reason: Reason
+  public package(set) var result: JSONObject
+
+  package init(outcome: String = Ending.cancelled, reason: Reason, result: JSONObject = [:]) {
+    self.outcome = outcome
+    self.reason = reason
+    self.result = result
+  }
+}
+
+/// The command, step or circumstance that removed something.
+public typealias Reason = Identifier<Ending>

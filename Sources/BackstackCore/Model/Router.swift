@@ -1,0 +1,59 @@
+/// One stack of screens.
+public struct Router: Identifiable, Equatable, Sendable {
+  public enum Kind: Equatable, Sendable {
+    case root
+    case tab(String)
+    case modal(Style)
+  }
+
+  public enum Style: String, CaseIterable, Sendable {
+    case sheet, fullScreen, popover, alert
+  }
+
+  public let id: Identifier<Router>
+  public let kind: Kind
+  /// Its owner.
+  public let coordinator: Coordinator.ID
+  /// Bottom first.
+  public package(set) var screens: [Screen] = []
+
+  public var tab: String? { if case .tab(let name) = kind { name } else { nil } }
+  public var style: Style? { if case .modal(let style) = kind { style } else { nil } }
+  package var isModal: Bool { style != nil }
+}
+
+extension Router.Style: Keyword {}
+
+extension Router: JSONWritable {
+  package init(_ fields: Fields) throws(Problem) {
+    let kind: Kind =
+      switch try fields.required("kind", as: String.self) {
+      case "tab": .tab(try fields.required("tab"))
+      case "modal": .modal(try fields.required("style"))
+      default: .root
+      }
+    try self.init(
+      id: fields.required("id"), kind: kind, coordinator: fields.required("coordinator"),
+      screens: fields.list("screens", Screen.init))
+  }
+
+  package func write(to writer: inout JSONWriter) {
+    writer.object {
+      writeHeading(to: &$0)
+      $0.member("screens", screens)
+    }
+  }
+
+  /// The members that `routerAdded` has too.
+  func writeHeading(to writer: inout JSONWriter) {
+    writer.member("id", id)
+    switch kind {
+    case .root: writer.member("kind", "root")
+    case .tab: writer.member("kind", "tab")
+    case .modal: writer.member("kind", "modal")
+    }
+    writer.member("tab", tab)
+    writer.member("style", style)
+    writer.member("coordinator", coordinator)
+  }
+}

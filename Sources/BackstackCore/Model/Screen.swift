@@ -1,0 +1,43 @@
+/// One place the user can be.
+public struct Screen: Identifiable, Sendable {
+  public let id: Identifier<Screen>
+  public let name: String
+  /// Its owner.
+  public let coordinator: Coordinator.ID
+  public package(set) var params: JSONObject
+  public package(set) var title: String?
+  public package(set) var hideBar: Bool
+  public package(set) var locked: Bool
+  /// The client's name for the animation that brought it, kept so that leaving can reverse it.
+  public let transition: String?
+}
+
+extension Screen: Equatable {
+  public static func == (left: Screen, right: Screen) -> Bool {
+    left.id == right.id && left.name == right.name && left.coordinator == right.coordinator
+      && left.params == right.params && left.title.map(ExactText.init) == right.title.map(ExactText.init)
+      && left.hideBar == right.hideBar && left.locked == right.locked && left.transition == right.transition
+  }
+}
+
+extension Screen: JSONWritable {
+  package init(_ fields: Fields) throws(Problem) {
+    try self.init(
+      id: fields.required("id"), name: fields.required("name"), coordinator: fields.required("coordinator"),
+      params: fields.optional("params") ?? [:], title: fields.optional("title"), hideBar: fields.flag("hideBar"),
+      locked: fields.flag("locked"), transition: fields.optional("transition"))
+  }
+
+  package func write(to writer: inout JSONWriter) {
+    writer.object {
+      $0.member("id", id)
+      $0.member("name", name)
+      $0.member("coordinator", coordinator)
+      $0.member("params", unlessEmpty: params)
+      $0.member("title", title)
+      $0.flag("hideBar", hideBar)
+      $0.flag("locked", locked)
+      $0.member("transition", transition)
+    }
+  }
+}

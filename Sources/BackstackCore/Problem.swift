@@ -1,0 +1,46 @@
+/// Why a request was refused. A refused request has changed nothing.
+package struct Problem: Error, Equatable, Sendable {
+  package enum Code: String, Keyword, Sendable {
+    case invalidJSON = "invalid_json"
+    case invalidRequest = "invalid_request"
+    case forbidden
+    case sessionNotFound = "session_not_found"
+    case notFound = "not_found"
+    case methodNotAllowed = "method_not_allowed"
+    case atRoot = "at_root"
+    case noModal = "no_modal"
+    case stale
+    case locked
+    case notInFront = "not_in_front"
+    case unknownTarget = "unknown_target"
+    case revisionMismatch = "revision_mismatch"
+    case tooLarge = "too_large"
+    case invalidCommand = "invalid_command"
+    case limit
+    case idempotencyMismatch = "idempotency_mismatch"
+    case `internal`
+    case unavailable
+  }
+
+  package var code: Code
+  /// Names the cause and the way out.
+  package var detail: String
+  /// What else a client needs to recover, such as the `index` within a batch.
+  package var members: JSONObject
+
+  package init(_ code: Code, _ detail: String, members: JSONObject = [:]) {
+    self.code = code
+    self.detail = detail
+    self.members = members
+  }
+
+  package static func invalid(_ detail: String) -> Problem {
+    Problem(.invalidCommand, detail)
+  }
+
+  package func adding(_ key: String, _ value: JSON) -> Problem {
+    var problem = self
+    problem.members[key] = value
+    return problem
+  }
+}

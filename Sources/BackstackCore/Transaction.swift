@@ -1,0 +1,108 @@
+/// The changes that become one revision, and the only place where a coordinator ends.
+///
+/// An edit only adds and removes screens and routers. Who ends, and why, follows from what is owned before and
+/// after, so no way of leaving a screen can forget a coordinator.
+package struct Transaction {
+  package let before: Navigation
+  package private(set) var navigation: Navigation
+  private var causes = Causes()
+  /// Why each coordinator last lost something of its own or of a descendant's.
+  private var losses: [Coordinator.ID: Reason] = [:]
+
+  package init(_ navigation: Navigation) {
+    before = navigation
+    self.navigation = navigation
+  }
+
+  /// The difference so far.
+  package var events: [Event] { Event.between(before, navigation, causes: causes) }
+
+  /// Makes an edit, and returns the screens that it removed: last router first, top first.
+  @discardableResult
+  package mutating func edit<Failure>(
+    because reason: Reason, _ body: (inout Navigation) throws(Failure) -> Void
+  ) throws(Failure) -> [Screen] {
+    var edited = navigation
+    try body(&edited)
+    let screens = navigation.screens(missingFrom: edited).map(\.screen)
+    let routers = navigation.routers(missingFrom: edited)
+    for screen in screens { causes.screens[screen.id] = reason }
+    for router in routers { causes.routers[router.id] = reason }
+    if !screens.isEmpty || !routers.isEmpty {
+      for id in navigation.withAncestors(Set(screens.map(\.coordinator) + routers.map(\.coordinator))) {
+        losses[id] = reason
+      }
+    }
+    navigation = edited
+    return screens
+  }
+
+  /// The teardown. Ends each coordinator that has nothing left, and returns them children first.
+  ///
+  /// The usual end is to be cancelled by whatever took the last possession. `ending` may overrule that, or return
+  /// nil to spare the coordinator for now.
+  @discardableResult
+  package mutating func endOrphans(
+    otherwise reason: Reason, ending: (Coordinator, Ending) -> Ending? = { $1 }
+  ) -> [(coordinator: Coordinator, ending: Ending)] {
+    var owners: Set<Coordinator.ID> = []
+    for router in navigation.routers {
+      owners.insert(router.coordinator)
+      for screen in router.screens { owners.insert(screen.coordinator) }
+    }
+    var ended: [(coordinator: Coordinator, ending: Ending)] = []
+    for coordinator in navigation.coordinators.reversed() {
+      if !owners.contains(coordinator.id),
+        let ending = ending(coordinator, Ending(reason: losses[coordinator.id] ?? reason))
+      {
+        causes.endings[coordinator.id] = ending
+        ended.append((coordinator, ending))
+      } else if let parent = coordinator.parent {
+        owners.insert(parent)
+      }
+    }
+    if !ended.isEmpty { navigation.coordinators.removeAll { [causes] in causes.endings[$0.id] != nil } }
+    return ended
+  }
+
+  /// Ends the whole session.
+  package mutating func endEverything(because reason: Reason) {
+    edit(because: reason) {
+      $0.routers = []
+      $0.tab = nil
+    }
+    endOrphans(otherwise: reason)
+  }
+}
+
+extension Transaction: CommandPerformer {
+  package mutating func perform(_ command: Command, force: Bool) throws(Problem) {
+    let reason = command.name.reason
+    let topOwner = navigation.top?.coordinator
+    let removed = try edit(because: reason) { (navigation) throws(Problem) in try navigation.edit(command) }
+    if case .finish(let named, let outcome, let result) = command {
+      endOrphans(otherwise: reason) {
+        $0.id == named ?? topOwner ? Ending(outcome: outcome, reason: reason, result: result) : $1
+      }
+    } else {
+      if !force, let locked = removed.first(where: \.locked) { throw .locked(locked) }
+      endOrphans(otherwise: reason)
+    }
+    try navigation.checkLimits()
+  }
+}
+
+extension Problem {
+  package static func locked(_ screen: Screen) -> Problem {
+    Problem(
+      .locked, "The screen \(screen.name.quoted) (\(screen.id)) is locked. Unlock it, finish its flow, or use force.")
+  }
+}
+
+extension Navigation {
+  fileprivate func withAncestors(_ ids: Set<Coordinator.ID>) -> Set<Coordinator.ID> {
+    coordinators.reversed().reduce(into: ids) { ids, coordinator in
+      if let parent = coordinator.parent, ids.contains(coordinator.id) { ids.insert(parent) }
+    }
+  }
+}
