@@ -1,0 +1,71 @@
+import BackstackCore
+import Platform
+
+/// A session as a command would leave it, not yet stored.
+struct Draft {
+  let original: Session
+  var session: Session
+  var events: [Event] = []
+  var animated = true
+
+  init(_ session: Session, at now: Timestamp) {
+    original = session
+    self.session = session
+    self.session.version += 1
+    self.session.touchedAt = now
+  }
+
+  var isRevision: Bool { !events.isEmpty }
+
+  var answer: Answer {
+    var answer = session.answer
+    answer.events = events
+    answer.animated = animated
+    return answer
+  }
+
+  mutating func run(_ request: CommandRequest<Command>) throws {
+    var transaction = Transaction(session.navigation)
+    try request.run(on: &transaction)
+    session.navigation = transaction.navigation
+    events = transaction.events
+    animated = request.animated
+  }
+
+  mutating func endEverything(because reason: Reason) {
+    var transaction = Transaction(session.navigation)
+    transaction.endEverything(because: reason)
+    session.navigation = transaction.navigation
+    events = transaction.events
+  }
+
+  /// Numbers the revision, if it is one, and gathers what must be stored.
+  mutating func seal(
+    _ operation: Write.Operation, command: String, attempt: Attempt? = nil
+  ) throws(Problem) -> Write {
+    let entry = isRevision ? addRevision(command: command) : nil
+    if let attempt {
+      session.receipts.add(attempt, revision: session.revision, madeRevision: isRevision, animated: animated)
+    }
+    // A repeated key needs its revision, and that of the creation needs the first.
+    let dropped = entry?.snapshot == nil ? [] : session.history.trim(sparing: session.receipts.revisions + [1])
+    let row = session.row
+    if row.state.count > Limits.stateBytes, row.state.count > original.row.state.count {
+      try Limits.check(row.state.count, isAtMost: Limits.stateBytes, "bytes of session state")
+    }
+    return Write(operation: operation, row: row, entry: entry, droppedChapters: dropped)
+  }
+
+  private mutating func addRevision(command: String) -> Write.Entry {
+    session.revision += 1
+    session.updatedAt = session.touchedAt
+    let revision = session.revision
+    let body = HistoryEntry(
+      revision: revision, at: session.updatedAt, command: command, events: events, animated: animated,
+      labels: session.labels
+    ).stored
+    let chapter = session.history.append(revision: revision, bytes: body.count)
+    return Write.Entry(
+      chapter: chapter, revision: revision, body: body, snapshot: chapter == revision ? session.navigation.bytes : nil)
+  }
+}

@@ -1,0 +1,47 @@
+import BackstackCore
+import Platform
+
+/// What is remembered of one revision: enough to give its answer again, and nothing of the request's body.
+package struct HistoryEntry: Sendable {
+  let revision: Int
+  let at: Timestamp
+  let command: String
+  let events: [Event]
+  let animated: Bool
+  let labels: Labels
+}
+
+extension HistoryEntry {
+  init(stored bytes: [UInt8]) throws {
+    self = try readStored(bytes) {
+      try HistoryEntry(
+        revision: $0.required("revision"), at: Timestamp(milliseconds: $0.required("at")),
+        command: $0.required("command"), events: $0.events(), animated: $0.optional("animated") ?? true,
+        labels: Labels($0))
+    }
+  }
+
+  var stored: [UInt8] {
+    var writer = JSONWriter()
+    writer.object {
+      $0.member("revision", revision)
+      $0.member("at", at.milliseconds)
+      $0.member("command", command)
+      $0.member("events", events)
+      if !animated { $0.member("animated", false) }
+      labels.writeMembers(to: &$0)
+    }
+    return writer.bytes
+  }
+}
+
+extension HistoryEntry: JSONWritable {
+  package func write(to writer: inout JSONWriter) {
+    writer.object {
+      $0.member("revision", revision)
+      $0.member("at", at.description)
+      $0.member("command", command)
+      $0.member("events", events)
+    }
+  }
+}

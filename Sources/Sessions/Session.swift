@@ -1,0 +1,78 @@
+import BackstackCore
+import Crypto
+import Platform
+
+/// Everything that is kept of one session, apart from its history.
+package struct Session: Sendable {
+  package typealias ID = Identifier<Session>
+
+  static let defaultTTL = 30 * 86400
+  static let ttlRange = 1...(10 * 365 * 86400)
+
+  let id: ID
+  /// Counts writes, for compare-and-set. A command that changes nothing is a write, though not a revision.
+  var version = 0
+  var revision = 0
+  var navigation = Navigation()
+  var user: String?
+  /// Seconds that it lives after `touchedAt`.
+  var ttl: Int
+  /// The time of the last revision.
+  var updatedAt: Timestamp
+  /// The time of the last accepted command.
+  var touchedAt: Timestamp
+  var history = HistoryIndex()
+  var receipts = Receipts()
+
+  var expiresAt: Timestamp { touchedAt.adding(seconds: ttl) }
+  var labels: Labels { Labels(user: user) }
+  var answer: Answer { Answer(id: id, revision: revision, labels: labels, navigation: navigation) }
+}
+
+extension Session.ID {
+  /// Crockford's base 32, which has no letter that reads as a digit.
+  private static let alphabet = Array("0123456789abcdefghjkmnpqrstvwxyz".utf8)
+  private static let length = 26
+
+  /// 130 random bits.
+  static func random() -> Self {
+    Self(String(decoding: Crypto.randomBytes(length).map { alphabet[Int($0 % 32)] }, as: UTF8.self))
+  }
+
+  /// Whether it is worth asking the store about.
+  var isWellFormed: Bool {
+    description.utf8.count == Self.length && description.utf8.allSatisfy(Self.alphabet.contains)
+  }
+}
+
+// MARK: The stored form
+
+extension Session {
+  init(_ row: SessionRow) throws {
+    self = try readStored(row.state) { fields in
+      var ledger = Unpacker(row.ledger)
+      return try Session(
+        id: row.id, version: row.version, revision: fields.required("revision"),
+        navigation: Navigation(fields.nested("navigation")), user: row.user, ttl: fields.required("ttl"),
+        updatedAt: Timestamp(milliseconds: fields.required("updatedAt")),
+        touchedAt: Timestamp(milliseconds: fields.required("touchedAt")),
+        history: HistoryIndex(&ledger), receipts: Receipts(&ledger))
+    }
+  }
+
+  var row: SessionRow {
+    var state = JSONWriter()
+    state.object {
+      $0.member("revision", revision)
+      $0.member("ttl", ttl)
+      $0.member("updatedAt", updatedAt.milliseconds)
+      $0.member("touchedAt", touchedAt.milliseconds)
+      $0.member("navigation", navigation)
+    }
+    var ledger = Packer()
+    history.pack(into: &ledger)
+    receipts.pack(into: &ledger)
+    return SessionRow(
+      id: id, version: version, user: user, app: nil, expiresAt: expiresAt, state: state.bytes, ledger: ledger.bytes)
+  }
+}

@@ -1,0 +1,50 @@
+import BackstackCore
+import Platform
+
+extension SessionService {
+  private static let creationKeySeconds = 86400
+
+  package func create(_ submission: Submission) async throws -> Answer {
+    let body = try submission.parseBody()
+    guard let key = submission.idempotencyKey else { return try await create(body, attempt: nil) }
+    let attempt = Attempt(key: key, command: "create", body: body)
+    guard await creationTurns.take(attempt.key, within: .seconds(5)) else { throw Problem.busy }
+    defer { creationTurns.release(attempt.key) }
+    if let answer = try await replayCreation(attempt) { return answer }
+    return try await create(body, attempt: attempt)
+  }
+
+  private func create(_ body: JSON, attempt: Attempt?) async throws -> Answer {
+    let now = clock()
+    let fields = try Fields(body)
+    try fields.allow(Base.fieldNames, ["user", "ttl", "animated"])
+    let ttl = try fields.optional("ttl") ?? Session.defaultTTL
+    guard Session.ttlRange.contains(ttl) else {
+      throw Problem.invalid("\"ttl\" must be 1 to \(Session.ttlRange.upperBound) seconds, not \(ttl).")
+    }
+    let user = try fields.optionalName("user")
+    var request = CommandRequest<Command>(.single(.reset(try Base(fields, defaultScreen: "home"))))
+    request.animated = try fields.optional("animated") ?? true
+
+    var draft = Draft(Session(id: .random(), user: user, ttl: ttl, updatedAt: now, touchedAt: now), at: now)
+    try draft.run(request)
+    let creation = attempt.map {
+      Creation(
+        key: $0.key, fingerprint: $0.fingerprint, session: draft.session.id,
+        expiresAt: now.adding(seconds: Self.creationKeySeconds))
+    }
+    let write = try draft.seal(.insert(creation, now: now), command: "create")
+    try await repository.commit(write, leaving: draft.session)
+    return draft.answer
+  }
+
+  private func replayCreation(_ attempt: Attempt) async throws -> Answer? {
+    guard let creation = try await store.creation(key: attempt.key, at: clock()) else { return nil }
+    guard creation.fingerprint == attempt.fingerprint else { throw Attempt.mismatch }
+    guard var answer = try await history(of: creation.session).answer(at: 1, evenIfTrimmed: true) else {
+      throw StoreError.conflict
+    }
+    answer.isReplayed = true
+    return answer
+  }
+}

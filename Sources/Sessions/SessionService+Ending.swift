@@ -1,0 +1,50 @@
+import BackstackCore
+import Telemetry
+
+extension SessionService {
+  private static let sweepLimit = 256
+
+  package func delete(_ id: Session.ID, expectedRevisions: [Int]? = nil) async throws {
+    try await repository.withTurn(id) { found in
+      let session = try live(found, id: id, at: clock())
+      do throws(Problem) {
+        try Submission(body: [], expectedRevisions: expectedRevisions).checkRevision(of: session)
+      } catch {
+        throw Refused(problem: error, session: session.answer)
+      }
+      try await end(session, because: "deleted")
+    }
+  }
+
+  /// Ends the sessions whose time is up, until there is none or the task is cancelled.
+  package func sweep() async throws {
+    while !Task.isCancelled {
+      let due = try await store.sweep(at: clock(), limit: Self.sweepLimit)
+      // Together, so that they share commits.
+      let ended = await withTaskGroup(of: Bool.self) { group in
+        for id in due { group.addTask { await self.expire(id) } }
+        return await group.reduce(0) { $0 + ($1 ? 1 : 0) }
+      }
+      if ended == 0 { return }
+    }
+  }
+
+  private func expire(_ id: Session.ID) async -> Bool {
+    do {
+      return try await repository.withTurn(id) { session in
+        guard let session, session.expiresAt <= clock() else { return false }
+        try await end(session, because: "expired")
+        return true
+      }
+    } catch {
+      Log.fault("cannot end an expired session", error, ["session": .string(id.description)])
+      return false
+    }
+  }
+
+  private func end(_ session: Session, because reason: Reason) async throws {
+    var draft = Draft(session, at: clock())
+    draft.endEverything(because: reason)
+    try await repository.commit(Write(operation: .delete, row: draft.session.row), leaving: nil)
+  }
+}

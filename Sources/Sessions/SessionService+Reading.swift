@@ -1,0 +1,63 @@
+import BackstackCore
+
+extension SessionService {
+  package func session(_ id: Session.ID) async throws -> Answer {
+    try await read(id).answer
+  }
+
+  package func session(_ id: Session.ID, at revision: Int) async throws -> Answer {
+    let history = try await history(of: id)
+    if revision == history.session.revision { return history.session.answer }
+    guard let answer = try await history.answer(at: revision) else {
+      throw Problem(.notFound, "Revision \(revision) is not kept. The session's history lists those that are.")
+    }
+    return answer.withoutEvents
+  }
+
+  package func history(of id: Session.ID, from revision: Int, limit: Int) async throws -> Page<HistoryEntry> {
+    let entries = try await history(of: id).entries(from: revision, limit: limit + 1)
+    return Page(items: Array(entries.prefix(limit)), next: entries.dropFirst(limit).first?.revision)
+  }
+
+  package func list(user: String?, app: String?, before: Int?, limit: Int) async throws -> Page<SessionSummary> {
+    let filter = SessionFilter(user: user, app: app, before: before, liveAt: clock(), limit: limit + 1)
+    let rows = try await store.sessions(matching: filter)
+    return try Page(
+      items: rows.prefix(limit).map { try SessionSummary(session: Session($0.row)) },
+      next: rows.count > limit ? rows[limit - 1].position : nil)
+  }
+
+  func read(_ id: Session.ID) async throws -> Session {
+    try await live(repository.read(id), id: id, at: clock())
+  }
+
+  func history(of id: Session.ID) async throws -> History {
+    History(session: try await read(id), store: store)
+  }
+}
+
+package struct Page<Item: JSONWritable & Sendable>: JSONWritable, Sendable {
+  package let items: [Item]
+  package let next: Int?
+
+  package func write(to writer: inout JSONWriter) {
+    writer.object {
+      $0.member("items", items)
+      $0.member("next", next?.description)
+    }
+  }
+}
+
+package struct SessionSummary: JSONWritable, Sendable {
+  let session: Session
+
+  package func write(to writer: inout JSONWriter) {
+    writer.object {
+      $0.member("id", session.id)
+      $0.member("revision", session.revision)
+      $0.member("stack", session.navigation.stack)
+      $0.member("user", session.user)
+      $0.member("updatedAt", session.updatedAt.description)
+    }
+  }
+}

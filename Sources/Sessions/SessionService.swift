@@ -1,0 +1,51 @@
+import BackstackCore
+import Platform
+
+/// All that can be done with sessions. A command is decided, then committed, and only then answered.
+package final class SessionService: Sendable {
+  let repository: Repository
+  let clock: @Sendable () -> Timestamp
+  let creationTurns = Turns<[UInt8]>()
+
+  package init(store: any Store, cacheBytes: Int, clock: @escaping @Sendable () -> Timestamp = { .now }) {
+    repository = Repository(store: store, cacheBytes: cacheBytes)
+    self.clock = clock
+  }
+
+  var store: any Store { repository.store }
+
+  package func perform(_ name: CommandName, on id: Session.ID, _ submission: Submission) async throws -> Answer {
+    try await repository.withTurn(id) { found in
+      let now = clock()
+      let session = try live(found, id: id, at: now)
+      let body = try submission.parseBody()
+      let attempt = submission.idempotencyKey.map { Attempt(key: $0, command: name.rawValue, body: body) }
+      if let attempt, let receipt = try session.receipts.find(attempt) {
+        return try await History(session: session, store: store).replay(receipt)
+      }
+      var draft = Draft(session, at: now)
+      do {
+        try submission.checkRevision(of: session)
+        try draft.run(CommandRequest(name, body: body))
+      } catch let problem as Problem {
+        throw Refused(problem: problem, session: session.answer)
+      }
+      let write = try draft.seal(.update(changesUser: false), command: name.rawValue, attempt: attempt)
+      try await repository.commit(write, leaving: draft.session)
+      return draft.answer
+    }
+  }
+
+  package func checkStore() async throws {
+    try await store.ping()
+  }
+
+  /// An expired session is gone at once, though the sweeper has yet to end it.
+  func live(_ session: Session?, id: Session.ID, at now: Timestamp) throws(Problem) -> Session {
+    guard let session, now < session.expiresAt else {
+      throw Problem(
+        .sessionNotFound, "There is no session \(id.quoted). It may have expired or been deleted; create a new one.")
+    }
+    return session
+  }
+}

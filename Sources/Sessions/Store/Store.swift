@@ -1,0 +1,106 @@
+import Platform
+
+/// Durable storage. It keeps bytes and knows nothing of what they say.
+package protocol Store: Sendable {
+  /// Returns once `write` is durable, whole. Writes that arrive together share one transaction.
+  func commit(_ write: Write) async throws(StoreError)
+
+  func session(_ id: Session.ID) async throws(StoreError) -> SessionRow?
+
+  /// Newest first.
+  func sessions(matching filter: SessionFilter) async throws(StoreError) -> [(position: Int, row: SessionRow)]
+
+  /// The chapter of history that begins at the revision `first`, unless it has been dropped.
+  func chapter(_ first: Int, of id: Session.ID) async throws(StoreError) -> Chapter?
+
+  func creation(key: [UInt8], at now: Timestamp) async throws(StoreError) -> Creation?
+
+  /// Some of the sessions whose time is up. Also forgets the creation keys whose time is.
+  func sweep(at now: Timestamp, limit: Int) async throws(StoreError) -> [Session.ID]
+
+  func ping() async throws(StoreError)
+
+  /// Finishes what is queued. Nothing may be asked afterwards.
+  func close()
+}
+
+package enum StoreError: Error, Equatable, CustomStringConvertible {
+  /// Another write came first. Nothing was written.
+  case conflict
+  /// The store is full, away or behind. The write may have happened or not.
+  case unavailable(String)
+
+  package var description: String {
+    switch self {
+    case .conflict: "another write came first"
+    case .unavailable(let cause): cause
+    }
+  }
+}
+
+package struct SessionRow: Equatable, Sendable {
+  package var id: Session.ID
+  package var version: Int
+  package var user: String?
+  package var app: String?
+  package var expiresAt: Timestamp
+  package var state: [UInt8]
+  /// The history's index and the idempotency keys.
+  package var ledger: [UInt8]
+
+  package init(
+    id: Session.ID, version: Int, user: String?, app: String?, expiresAt: Timestamp, state: [UInt8], ledger: [UInt8]
+  ) {
+    self.id = id
+    self.version = version
+    self.user = user
+    self.app = app
+    self.expiresAt = expiresAt
+    self.state = state
+    self.ledger = ledger
+  }
+}
+
+package struct SessionFilter: Sendable {
+  package var user: String?
+  package var app: String?
+  /// Only sessions created before the one at this position.
+  package var before: Int?
+  package var liveAt: Timestamp
+  package var limit: Int
+
+  package init(user: String? = nil, app: String? = nil, before: Int? = nil, liveAt: Timestamp = .now, limit: Int) {
+    self.user = user
+    self.app = app
+    self.before = before
+    self.liveAt = liveAt
+    self.limit = limit
+  }
+}
+
+/// A run of consecutive revisions: the unit in which history is read and dropped.
+package struct Chapter: Equatable, Sendable {
+  /// The state at the first of them.
+  package var snapshot: [UInt8]
+  package var entries: [[UInt8]]
+
+  package init(snapshot: [UInt8], entries: [[UInt8]]) {
+    self.snapshot = snapshot
+    self.entries = entries
+  }
+}
+
+/// The idempotency key that a session was created with.
+package struct Creation: Equatable, Sendable {
+  package var key: [UInt8]
+  package var fingerprint: [UInt8]
+  package var session: Session.ID
+  package var expiresAt: Timestamp
+
+  package init(key: [UInt8], fingerprint: [UInt8], session: Session.ID, expiresAt: Timestamp) {
+    self.key = key
+    self.fingerprint = fingerprint
+    self.session = session
+    self.expiresAt = expiresAt
+  }
+}

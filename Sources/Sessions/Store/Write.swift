@@ -1,0 +1,32 @@
+import Platform
+
+/// All that one command stores. It happens whole or not at all.
+package struct Write: Sendable {
+  package enum Operation: Sendable {
+    /// Conflicts if the creation's key is in use at `now`.
+    case insert(Creation?, now: Timestamp)
+    /// Conflicts unless the stored version is the one before the row's.
+    case update(changesUser: Bool)
+    /// Erases the session and its history. Conflicts as `update` does.
+    case delete
+  }
+
+  /// One revision's history.
+  package struct Entry: Sendable {
+    /// The first revision of its chapter.
+    package var chapter: Int
+    package var revision: Int
+    package var body: [UInt8]
+    /// Present when it opens a chapter.
+    package var snapshot: [UInt8]?
+  }
+
+  package var operation: Operation
+  package var row: SessionRow
+  package var entry: Entry?
+  package var droppedChapters: [Int] = []
+
+  package var byteCount: Int {
+    row.state.count + row.ledger.count + (entry.map { $0.body.count + ($0.snapshot?.count ?? 0) } ?? 0)
+  }
+}

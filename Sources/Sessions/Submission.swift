@@ -1,0 +1,57 @@
+import BackstackCore
+import Crypto
+
+/// A request to create or change a session. The body is still bytes, because a missing session is reported first.
+package struct Submission: Sendable {
+  package var body: [UInt8]
+  package var idempotencyKey: String?
+  /// From `If-Match`: the session must be at one of these.
+  package var expectedRevisions: [Int]?
+
+  package init(body: [UInt8], idempotencyKey: String? = nil, expectedRevisions: [Int]? = nil) {
+    self.body = body
+    self.idempotencyKey = idempotencyKey
+    self.expectedRevisions = expectedRevisions
+  }
+
+  func parseBody() throws(Problem) -> JSON {
+    do {
+      return body.isEmpty ? [:] : try JSON(parsing: body, depthLimit: Limits.jsonDepth)
+    } catch {
+      throw Problem(.invalidJSON, "The body is not JSON: \(error).")
+    }
+  }
+
+  func checkRevision(of session: Session) throws(Problem) {
+    guard let expectedRevisions, !expectedRevisions.contains(session.revision) else { return }
+    throw Problem(
+      .revisionMismatch, "The session is at revision \(session.revision), which If-Match does not name. Catch up first."
+    )
+  }
+}
+
+/// Digests of an idempotency key and of the request that it came with.
+struct Attempt {
+  let key: [UInt8]
+  let fingerprint: [UInt8]
+
+  init(key: String, command: String, body: JSON) {
+    let present = body.object.map { JSON.object(JSONObject($0.filter { !$0.value.isNull })) } ?? body
+    self.key = Crypto.digest(Array(key.utf8))
+    fingerprint = Crypto.digest(JSON.array([.string(command), present.sorted]).bytes)
+  }
+
+  static let mismatch = Problem(
+    .idempotencyMismatch, "This Idempotency-Key was used for a different request. Give each request a key of its own.")
+}
+
+extension JSON {
+  /// A client that encodes its retry afresh may put the members in another order.
+  fileprivate var sorted: JSON {
+    switch self {
+    case .array(let elements): .array(elements.map(\.sorted))
+    case .object(let members): .object(JSONObject(members.sorted { $0.key < $1.key }.map { ($0.key, $0.value.sorted) }))
+    default: self
+    }
+  }
+}
