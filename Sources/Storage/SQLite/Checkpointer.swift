@@ -1,0 +1,48 @@
+import Platform
+import Telemetry
+
+/// Copies the write-ahead log into the database off the writer's path.
+///
+/// Under steady load that copy never quite catches up, and the log would grow for ever. So the writer copies the
+/// short remainder itself, which lets the log start over.
+final class Checkpointer: Sendable {
+  private static let pagesBeforeCheckpoint = 8000
+
+  private let background: Worker<SQLiteConnection>
+  private let writer: Worker<SQLiteConnection>
+  private let isRunning = Locked(false)
+
+  init(_ connection: SQLiteConnection, writer: Worker<SQLiteConnection>) {
+    background = Worker("store checkpoints", connection)
+    self.writer = writer
+  }
+
+  func consider(logPages: Int) {
+    guard logPages >= Self.pagesBeforeCheckpoint else { return }
+    let wasRunning = isRunning.withLock { isRunning in
+      defer { isRunning = true }
+      return isRunning
+    }
+    guard !wasRunning else { return }
+    background.queue.async { [self] in
+      // The second pass takes what arrived during the first, and leaves the writer still less.
+      for _ in 0..<2 { checkpoint(on: background) }
+      writer.queue.async { [self] in
+        checkpoint(on: writer)
+        isRunning.withLock { $0 = false }
+      }
+    }
+  }
+
+  func close() {
+    background.close()
+  }
+
+  private func checkpoint(on worker: Worker<SQLiteConnection>) {
+    do {
+      try worker.onQueue { try $0.script("PRAGMA wal_checkpoint(PASSIVE)") }
+    } catch {
+      Log.fault("cannot checkpoint the store", error)
+    }
+  }
+}

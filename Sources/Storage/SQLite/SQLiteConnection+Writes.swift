@@ -1,0 +1,96 @@
+import Platform
+import Sessions
+
+extension SQLiteConnection {
+  private struct Head {
+    let position: Int
+    var chapter: Int
+    var lastEntry: Int
+  }
+
+  /// False on a conflict, which is found before anything is written.
+  func apply(_ write: Write) throws -> Bool {
+    if case .insert(let creation, let now) = write.operation {
+      if let creation, try !claim(creation, at: now) { return false }
+      try insert(write)
+      return true
+    }
+    let heads = try query(
+      "SELECT position, open_chapter, last_entry FROM sessions WHERE id = ? AND version = ?",
+      write.row.id, write.row.version - 1
+    ) { Head(position: $0.integer(0), chapter: $0.integer(1), lastEntry: $0.integer(2)) }
+    guard let head = heads.first else { return false }
+    if case .update(let changesUser) = write.operation {
+      try update(head, write, changesUser: changesUser)
+    } else {
+      try delete(head)
+    }
+    return true
+  }
+
+  private func claim(_ creation: Creation, at now: Timestamp) throws -> Bool {
+    try run("DELETE FROM creations WHERE key = ? AND expires_at <= ?", creation.key, now)
+    return try run(
+      "INSERT INTO creations VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+      creation.key, creation.fingerprint, creation.session, creation.expiresAt) == 1
+  }
+
+  private func insert(_ write: Write) throws {
+    let row = write.row
+    let lastEntry = try write.entry.map { try append($0, after: nil) }
+    try run(
+      """
+      INSERT INTO sessions (id, version, user, app, expires_at, review_at, open_chapter, last_entry, ledger, state)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?6, ?7, ?8, ?9)
+      """,
+      row.id, row.version, row.user, row.app, row.expiresAt, write.entry?.chapter, lastEntry, row.ledger, row.state)
+  }
+
+  private func update(_ head: Head, _ write: Write, changesUser: Bool) throws {
+    var head = head
+    if let entry = write.entry {
+      let opensChapter = entry.chapter != head.chapter
+      if opensChapter {
+        try run("INSERT INTO closed_chapters VALUES (?, ?, ?)", head.position, head.chapter, head.lastEntry)
+      }
+      head.chapter = entry.chapter
+      head.lastEntry = try append(entry, after: opensChapter ? nil : head.lastEntry)
+    }
+    let row = write.row
+    try run(
+      """
+      UPDATE sessions SET version = ?, expires_at = ?, open_chapter = ?, last_entry = ?, ledger = ?, state = ?
+      WHERE position = ?
+      """,
+      row.version, row.expiresAt, head.chapter, head.lastEntry, row.ledger, row.state, head.position)
+    if changesUser { try run("UPDATE sessions SET user = ? WHERE position = ?", row.user, head.position) }
+    for first in write.droppedChapters { try dropChapters(first...first, of: head) }
+  }
+
+  private func delete(_ head: Head) throws {
+    try dropChapters(0...Int.max, of: head)
+    try dropChain(endingAt: head.lastEntry)
+    try run("DELETE FROM sessions WHERE position = ?", head.position)
+  }
+
+  private func append(_ entry: Write.Entry, after previous: Int?) throws -> Int {
+    try run("INSERT INTO entries (previous, body, snapshot) VALUES (?, ?, ?)", previous, entry.body, entry.snapshot)
+    return lastInsertedRow
+  }
+
+  private func dropChapters(_ firsts: ClosedRange<Int>, of head: Head) throws {
+    let lastEntries = try query(
+      "DELETE FROM closed_chapters WHERE session = ? AND first BETWEEN ? AND ? RETURNING last_entry",
+      head.position, firsts.lowerBound, firsts.upperBound
+    ) { $0.integer(0) }
+    for entry in lastEntries { try dropChain(endingAt: entry) }
+  }
+
+  private func dropChain(endingAt entry: Int) throws {
+    try run(
+      """
+      WITH RECURSIVE chain (id) AS (VALUES (?) UNION ALL SELECT previous FROM entries JOIN chain USING (id))
+      DELETE FROM entries WHERE id IN chain
+      """, entry)
+  }
+}

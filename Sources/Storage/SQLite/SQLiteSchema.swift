@@ -1,0 +1,67 @@
+/// The store's format. A released migration never changes: add another.
+enum SQLiteSchema {
+  /// "BSTK"
+  private static let applicationID = 0x4253_544B
+
+  private static let migrations = [sessions]
+
+  private static let sessions = """
+    -- An ordinary command changes no indexed column. That is why expiry is found through review_at, which is
+    -- never later than expires_at and is moved on only when it comes due.
+    CREATE TABLE sessions (
+      position INTEGER PRIMARY KEY,
+      id TEXT NOT NULL UNIQUE,
+      version INTEGER NOT NULL,
+      user TEXT,
+      app TEXT,
+      expires_at INTEGER NOT NULL,
+      review_at INTEGER NOT NULL,
+      open_chapter INTEGER NOT NULL,
+      last_entry INTEGER NOT NULL,
+      ledger BLOB NOT NULL,
+      state BLOB NOT NULL
+    );
+    CREATE INDEX sessions_by_user ON sessions (user) WHERE user IS NOT NULL;
+    CREATE INDEX sessions_by_app ON sessions (app) WHERE app IS NOT NULL;
+    CREATE INDEX sessions_by_review ON sessions (review_at);
+
+    -- In order of arrival, so that a batch fills one page instead of touching one for each session. The entries
+    -- of a chapter are chained backwards from last_entry to the one with the snapshot.
+    CREATE TABLE entries (id INTEGER PRIMARY KEY, previous INTEGER, body BLOB NOT NULL, snapshot BLOB);
+
+    CREATE TABLE closed_chapters (
+      session INTEGER NOT NULL,
+      first INTEGER NOT NULL,
+      last_entry INTEGER NOT NULL,
+      PRIMARY KEY (session, first)
+    ) WITHOUT ROWID;
+
+    CREATE TABLE creations (
+      key BLOB PRIMARY KEY,
+      fingerprint BLOB NOT NULL,
+      session TEXT NOT NULL,
+      expires_at INTEGER NOT NULL
+    ) WITHOUT ROWID;
+    CREATE INDEX creations_by_expiry ON creations (expires_at);
+    """
+
+  /// Refuses, before changing anything, a database that is another program's or a newer build's.
+  static func migrate(_ database: SQLiteConnection) throws {
+    func number(_ sql: StaticString) throws -> Int { try database.query(sql) { $0.integer(0) }.first ?? 0 }
+
+    let version = try number("PRAGMA user_version")
+    guard version <= migrations.count else {
+      throw DatabaseError("a newer Backstack wrote it (format \(version); this one reads up to \(migrations.count))")
+    }
+    guard try number("PRAGMA application_id") == applicationID || number("SELECT count(*) FROM sqlite_schema") == 0
+    else { throw DatabaseError("it is another program's database") }
+
+    try database.script("PRAGMA journal_mode = WAL")
+    for (index, migration) in migrations.enumerated() where index >= version {
+      try database.transaction {
+        try database.script(migration)
+        try database.script("PRAGMA application_id = \(applicationID); PRAGMA user_version = \(index + 1)")
+      }
+    }
+  }
+}

@@ -1,0 +1,78 @@
+import Platform
+import Sessions
+
+extension SQLiteStore {
+  package func session(_ id: Session.ID) async throws(StoreError) -> SessionRow? {
+    try await reader.run {
+      try $0.query(
+        "SELECT id, version, user, app, expires_at, state, ledger FROM sessions WHERE id = ?", id, read: SessionRow.init
+      ).first
+    }
+  }
+
+  package func sessions(matching filter: SessionFilter) async throws(StoreError) -> [(position: Int, row: SessionRow)] {
+    // One statement for each index: a plan cannot depend on which parameters are null.
+    let sql: StaticString =
+      if filter.user != nil {
+        """
+        SELECT id, version, user, app, expires_at, state, ledger, position FROM sessions
+        WHERE position < ? AND expires_at > ? AND user = ? AND (?4 IS NULL OR app = ?4) ORDER BY position DESC LIMIT ?5
+        """
+      } else if filter.app != nil {
+        """
+        SELECT id, version, user, app, expires_at, state, ledger, position FROM sessions
+        WHERE position < ? AND expires_at > ? AND app = ?4 ORDER BY position DESC LIMIT ?5
+        """
+      } else {
+        """
+        SELECT id, version, user, app, expires_at, state, ledger, position FROM sessions
+        WHERE position < ? AND expires_at > ? ORDER BY position DESC LIMIT ?5
+        """
+      }
+    return try await reader.run {
+      try $0.query(sql, filter.before ?? .max, filter.liveAt, filter.user, filter.app, filter.limit) {
+        ($0.integer(7), SessionRow($0))
+      }
+    }
+  }
+
+  package func chapter(_ first: Int, of id: Session.ID) async throws(StoreError) -> Chapter? {
+    let rows = try await reader.run {
+      try $0.query(
+        """
+        WITH RECURSIVE chain (id) AS (
+          SELECT iif(open_chapter = ?1, last_entry,
+            (SELECT last_entry FROM closed_chapters WHERE session = position AND first = ?1))
+          FROM sessions WHERE id = ?2
+          UNION ALL SELECT previous FROM entries JOIN chain USING (id)
+        )
+        SELECT body, snapshot FROM entries WHERE id IN chain ORDER BY id
+        """, first, id
+      ) { (body: $0.bytes(0), snapshot: $0.bytes(1)) }
+    }
+    return rows.first.map { Chapter(snapshot: $0.snapshot, entries: rows.map(\.body)) }
+  }
+
+  package func creation(key: [UInt8], at now: Timestamp) async throws(StoreError) -> Creation? {
+    try await reader.run {
+      try $0.query("SELECT fingerprint, session, expires_at FROM creations WHERE key = ? AND expires_at > ?", key, now)
+      {
+        Creation(
+          key: key, fingerprint: $0.bytes(0), session: Session.ID($0.text(1)),
+          expiresAt: Timestamp(milliseconds: $0.integer(2)))
+      }.first
+    }
+  }
+
+  package func ping() async throws(StoreError) {
+    _ = try await reader.run { try $0.run("SELECT 1 FROM sessions LIMIT 1") }
+  }
+}
+
+extension SessionRow {
+  fileprivate init(_ row: SQLiteConnection.Row) {
+    self.init(
+      id: Session.ID(row.text(0)), version: row.integer(1), user: row.optionalText(2), app: row.optionalText(3),
+      expiresAt: Timestamp(milliseconds: row.integer(4)), state: row.bytes(5), ledger: row.bytes(6))
+  }
+}

@@ -1,0 +1,93 @@
+import Platform
+import Sessions
+
+/// The embedded store: one file, one server.
+package final class SQLiteStore: Sendable {
+  package enum Location: Sendable {
+    case file(String)
+    case memory
+  }
+
+  let writer: Worker<SQLiteConnection>
+  let reader: Worker<SQLiteConnection>
+  private let commits: GroupCommit
+  private let checkpointer: Checkpointer?
+  private let lock: FileLock?
+
+  package init(_ location: Location) throws {
+    switch location {
+    case .memory:
+      let database = try SQLiteConnection(path: ":memory:")
+      try SQLiteSchema.migrate(database)
+      writer = Worker("store", database)
+      reader = writer
+      (checkpointer, lock) = (nil, nil)
+    case .file(let name):
+      // Otherwise SQLite would give "file:x" and ":memory:" meanings of its own.
+      let path = name.hasPrefix("/") ? name : "./" + name
+      do {
+        lock = try FileLock(path: path)
+        let database = try Self.connect(to: path)
+        try SQLiteSchema.migrate(database)
+        writer = Worker("store writer", database)
+        reader = Worker("store reader", try Self.connect(to: path))
+        checkpointer = Checkpointer(try Self.connect(to: path), writer: writer)
+      } catch {
+        throw DatabaseError("cannot open the store \(name): \(error)")
+      }
+    }
+    commits = GroupCommit(on: writer.queue) { [writer, checkpointer] writes in
+      try writer.onQueue { database in
+        defer { checkpointer?.consider(logPages: database.logPages) }
+        return try database.transaction { try writes.map(database.apply) }
+      }
+    }
+  }
+
+  private static func connect(to path: String) throws -> SQLiteConnection {
+    let database = try SQLiteConnection(path: path)
+    try database.script(
+      """
+      PRAGMA synchronous = FULL;
+      PRAGMA secure_delete = ON;
+      PRAGMA temp_store = MEMORY;
+      PRAGMA cache_size = -32768;
+      PRAGMA journal_size_limit = \(64 << 20);
+      """)
+    return database
+  }
+}
+
+extension SQLiteStore: Store {
+  package func commit(_ write: Write) async throws(StoreError) {
+    try await commits.commit(write)
+  }
+
+  package func sweep(at now: Timestamp, limit: Int) async throws(StoreError) -> [Session.ID] {
+    try await writer.run { database in
+      try database.transaction {
+        try database.run(
+          "DELETE FROM creations WHERE key IN (SELECT key FROM creations WHERE expires_at <= ? LIMIT ?)", now,
+          limit * 16)
+        try database.run(
+          """
+          UPDATE sessions SET review_at = expires_at WHERE expires_at > ?1
+          AND position IN (SELECT position FROM sessions WHERE review_at <= ?1 LIMIT ?2)
+          """, now, limit * 16)
+        return try database.query(
+          """
+          SELECT id FROM (SELECT id, expires_at FROM sessions WHERE review_at <= ?1 LIMIT ?2 * 16)
+          WHERE expires_at <= ?1 LIMIT ?2
+          """, now, limit
+        ) { Session.ID($0.text(0)) }
+      }
+    }
+  }
+
+  package func close() {
+    checkpointer?.close()
+    writer.close()
+    reader.close()
+    lock?.release()
+  }
+}
