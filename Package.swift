@@ -4,10 +4,27 @@ import PackageDescription
 let package = Package(
   name: "Backstack",
   platforms: [.iOS(.v17), .macOS(.v14)],
+  products: [
+    .executable(name: "backstack", targets: ["backstack"]),
+    .library(name: "BackstackCore", targets: ["BackstackCore"]),
+  ],
   targets: [
-    .target(name: "Platform"),
+    .target(name: "BackstackCore"),
+    .target(name: "Sessions", dependencies: ["BackstackCore", "Crypto", "Platform", "Telemetry"]),
+    .target(name: "Storage", dependencies: ["Sessions", "CSQLite"]),
     .target(name: "HTTPServer", dependencies: ["CMicrohttpd", "Platform"]),
+    .target(name: "API", dependencies: ["Sessions", "HTTPServer"], plugins: ["EmbedPublic"]),
+    .executableTarget(name: "backstack", dependencies: ["API", "Storage"]),
+
+    .target(name: "Crypto", dependencies: ["CSodium"]),
+    .target(name: "Platform"),
+    .target(name: "Telemetry", dependencies: ["BackstackCore", "Platform"]),
+    .plugin(name: "EmbedPublic", capability: .buildTool(), path: "Sources/EmbedPublic", exclude: ["embed.sh"]),
+
     .systemLibrary(name: "CMicrohttpd"),
+    .systemLibrary(name: "CSodium"),
+    .systemLibrary(name: "CSQLite"),
+
     .testTarget(name: "HTTPServerTests", dependencies: ["HTTPServer"]),
   ]
 )

@@ -1,0 +1,56 @@
+import BackstackCore
+import HTTPServer
+import Sessions
+
+extension API {
+  func createSession(_ request: Request) async throws -> Response {
+    let answer = try await sessions.create(Submission(body: request.body, idempotencyKey: request.idempotencyKey()))
+    var response = Response(answer, status: 201)
+    response.headers.append(("Location", "/v1/sessions/\(answer.id)"))
+    return response
+  }
+
+  func command(_ request: Request) async throws -> Response {
+    guard let name = CommandName(rawValue: request.path[3]) else { throw Problem(.notFound, "No such command.") }
+    let submission = try Submission(
+      body: request.body, idempotencyKey: request.idempotencyKey(), expectedRevisions: request.expectedRevisions())
+    return Response(try await sessions.perform(name, on: request.sessionID, submission))
+  }
+
+  func readSession(_ request: Request) async throws -> Response {
+    let answer =
+      if let revision = try request.number("revision", atLeast: 0) {
+        try await offLoop { try await sessions.session(request.sessionID, at: revision) }
+      } else {
+        try await sessions.session(request.sessionID)
+      }
+    guard request.alreadyHas(tag: answer.revision.description) else { return Response(answer) }
+    return Response(status: 304, headers: [Response.noStore, ("ETag", "\"\(answer.revision)\"")])
+  }
+
+  func deleteSession(_ request: Request) async throws -> Response {
+    try await sessions.delete(request.sessionID, expectedRevisions: request.expectedRevisions())
+    return .noContent
+  }
+
+  func history(_ request: Request) async throws -> Response {
+    let limit = min(try request.number("limit", atLeast: 1) ?? 100, 1000)
+    let cursor = try request.number("cursor", atLeast: 1) ?? 1
+    return try await offLoop {
+      Response(json: try await sessions.history(of: request.sessionID, from: cursor, limit: limit))
+    }
+  }
+
+  func listSessions(_ request: Request) async throws -> Response {
+    let limit = min(try request.number("limit", atLeast: 1) ?? 100, 100)
+    let (user, app, cursor) = try (request.text("user"), request.text("app"), request.number("cursor", atLeast: 1))
+    return try await offLoop {
+      Response(json: try await sessions.list(user: user, app: app, before: cursor, limit: limit))
+    }
+  }
+}
+
+/// Runs work that may parse megabytes away from the event loop, whose other connections would wait for it.
+func offLoop<Value: Sendable>(_ work: @Sendable () async throws -> Value) async throws -> Value {
+  try await withTaskExecutorPreference(globalConcurrentExecutor, operation: work)
+}

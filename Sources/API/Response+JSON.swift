@@ -1,0 +1,18 @@
+import BackstackCore
+import HTTPServer
+import Sessions
+
+extension Response {
+  static let noStore = (name: "Cache-Control", value: "no-store")
+  static let noContent = Response(status: 204, headers: [noStore])
+
+  init(json: some JSONWritable, status: Int = 200, type: String = "application/json") {
+    self.init(status: status, headers: [("Content-Type", type), Self.noStore], body: json.bytes)
+  }
+
+  init(_ answer: Answer, status: Int = 200) {
+    self.init(json: answer, status: status)
+    headers.append(("ETag", "\"\(answer.revision)\""))
+    if answer.isReplayed { headers.append(("Idempotency-Replayed", "true")) }
+  }
+}

@@ -1,0 +1,70 @@
+import BackstackCore
+import HTTPServer
+
+/// Everything that the server answers, apart from the viewer's files.
+enum Route: String, CaseIterable {
+  case command = "POST /v1/sessions/{id}/{command}"
+  case readSession = "GET /v1/sessions/{id}"
+  case deleteSession = "DELETE /v1/sessions/{id}"
+  case history = "GET /v1/sessions/{id}/history"
+  case createSession = "POST /v1/sessions"
+  case listSessions = "GET /v1/sessions"
+  case liveness = "GET /healthz"
+  case readiness = "GET /readyz"
+
+  private enum Segment {
+    case literal(String)
+    case command
+    case any
+
+    init(_ text: Substring) {
+      self = text == "{command}" ? .command : text.hasPrefix("{") ? .any : .literal(String(text))
+    }
+
+    func matches(_ text: String) -> Bool {
+      switch self {
+      case .literal(let literal): text == literal
+      case .command: CommandName(rawValue: text) != nil
+      case .any: true
+      }
+    }
+  }
+
+  private static let table = allCases.map { route in
+    let parts = route.rawValue.split(separator: "/")
+    return (route: route, method: String(parts[0].dropLast()), segments: parts.dropFirst().map(Segment.init))
+  }
+
+  init(_ request: Request) throws(Problem) {
+    let method = request.method == "HEAD" ? "GET" : request.method
+    var allowed: [String] = []
+    for entry in Self.table where entry.segments.count == request.path.count {
+      guard zip(entry.segments, request.path).allSatisfy({ $0.matches($1) }) else { continue }
+      if entry.method == method {
+        self = entry.route
+        return
+      }
+      allowed.append(entry.method)
+    }
+    throw allowed.isEmpty ? .noRoute(request.path) : .wrongMethod(request.method, allowed: allowed)
+  }
+}
+
+extension Problem {
+  static func wrongMethod(_ method: String, allowed: [String]) -> Problem {
+    let methods = allowed.flatMap { $0 == "GET" ? ["GET", "HEAD"] : [$0] }.joined(separator: ", ")
+    return Problem(
+      .methodNotAllowed, "This path takes \(methods), not \(method.quoted).", members: ["allow": .string(methods)])
+  }
+
+  fileprivate static func noRoute(_ path: [String]) -> Problem {
+    guard path.count == 4, path.starts(with: ["v1", "sessions"]) else {
+      let shown = ("/" + path.joined(separator: "/")).quoted
+      return Problem(.notFound, "Nothing is at \(shown). Sessions are under /v1/sessions.")
+    }
+    let names = CommandName.allCases.map(\.rawValue)
+    let hint =
+      path[3].closest(in: names).map { "Did you mean \($0.quoted)?" } ?? "Known: \(names.joined(separator: ", "))."
+    return Problem(.notFound, "There is no command \(path[3].quoted). \(hint)")
+  }
+}
