@@ -87,11 +87,11 @@ class Session:
 
     @property
     def revision(self) -> int:
-        return self.state["revision"]
+        return int(self.state["revision"])
 
     @property
     def events(self) -> list[Json]:
-        return self.state["events"]
+        return list(self.state["events"])
 
     @property
     def top(self) -> Json:
@@ -103,7 +103,8 @@ class Session:
 
         A star marks the selected tab, and a bar opens a modal.
         """
-        base, modals = [], []
+        base: list[str] = []
+        modals: list[str] = []
         for router in self.state["routers"]:
             names = " ".join(screen["name"] for screen in router["screens"])
             if router["kind"] == "tab":
@@ -118,7 +119,7 @@ class Session:
 
         def describe(coordinator: Json) -> str:
             children = ",".join(map(describe, coordinator["children"]))
-            return coordinator["flow"] + (f"({children})" if children else "")
+            return f"{coordinator['flow']}({children})" if children else str(coordinator["flow"])
 
         return describe(self.state["coordinatorTree"])
 
