@@ -75,7 +75,9 @@ package struct JSONWriter {
       bytes.append(contentsOf: utf8)
       return true
     }
-    if !wasPlain { text.unicodeScalars.forEach { put(escaping: $0) } }
+    if !wasPlain {
+      for scalar in text.unicodeScalars { put(escaping: scalar) }
+    }
     put("\"")
   }
 

@@ -42,7 +42,9 @@ extension Navigation {
       $0.member("flow", node.flow)
       $0.member("kind", node.kind)
       $0.key("children")
-      $0.array { writer in children[node.id]?.forEach { writeTree($0, children: children, to: &writer) } }
+      $0.array { writer in
+        for child in children[node.id] ?? [] { writeTree(child, children: children, to: &writer) }
+      }
     }
   }
 }
