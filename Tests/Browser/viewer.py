@@ -1,0 +1,89 @@
+"""The viewer, as its tests operate it."""
+
+import re
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import ConsoleMessage, Locator, Page, expect
+
+from harness import Session
+
+
+class Viewer:
+    def __init__(self, page: Page, url: str) -> None:
+        self.page = page
+        self.url = url
+        self.errors: list[str] = []
+        self._expected_failures: list[str] = []
+        page.on("console", self._on_console)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+        self.console = page.get_by_role("region", name="Console")
+        self.json = page.get_by_role("group", name="JSON")
+        self.screens = page.locator(".card .name")
+        self.flows = page.locator(".tree li:not(.ended) > .node .name")
+        self.ended = page.locator(".tree .ended > .node")
+        self.connection = page.get_by_role("status")
+
+    def expect_failed_requests(self, cause: str) -> None:
+        """Chromium logs each failed request as an error, even one that the page handles."""
+        self._expected_failures.append(cause)
+
+    def _on_console(self, message: ConsoleMessage) -> None:
+        expected = message.text.startswith("Failed to load resource") and any(
+            cause in message.text for cause in self._expected_failures
+        )
+        if message.type == "error" and not expected:
+            self.errors.append(message.text)
+
+    def open(self, path: str = "/") -> None:
+        self.page.goto(f"{self.url}/#{path}")
+
+    def open_session(self, session: Session) -> None:
+        self.open(f"/sessions/{session.id}")
+        expect(self.subject(f"Revision {session.revision}")).to_be_visible()
+
+    def subject(self, title: str) -> Locator:
+        """What shows JSON under that title, such as `Screen s1`."""
+        return self.page.locator(f'[data-key="{title}"]')
+
+    def card(self, screen: str) -> Locator:
+        return self.page.locator(".card").filter(has=self.page.locator(".name").get_by_text(screen, exact=True))
+
+    def node(self, flow: str) -> Locator:
+        return self.page.locator(".node").filter(has=self.page.locator(".name").get_by_text(flow, exact=True))
+
+    def find(self, text: str) -> None:
+        self.page.get_by_role("searchbox").fill(text)
+        self.page.get_by_role("button", name="Find").click()
+
+    def compose(self, command: str, **fields: str | bool) -> None:
+        self.console.get_by_role("radio", name=command, exact=True).check()
+        for name, value in fields.items():
+            control = self.console.locator(f'[name="{name}"]')
+            if not control.is_visible():
+                self.console.get_by_text("More fields").click()
+            if isinstance(value, bool):
+                control.set_checked(value)
+            elif control.evaluate("control => control.tagName") == "SELECT":
+                control.select_option(value)
+            else:
+                control.fill(value)
+
+    def submit(self) -> None:
+        self.console.get_by_role("button", name=re.compile("^Send")).click()
+
+    def send(self, command: str, **fields: str | bool) -> None:
+        """Sends a command from the console, and waits for the server's answer."""
+        self.compose(command, **fields)
+        with self.page.expect_response(f"**/{command}"):
+            self.submit()
+
+    def serious_axe_findings(self) -> list[tuple[str, list[str]]]:
+        return [
+            (violation["id"], [node["html"] for node in violation["nodes"]])
+            for violation in Axe().run(self.page).response["violations"]
+            if violation["impact"] in ("serious", "critical")
+        ]
+
+    def scrolls_sideways(self) -> bool:
+        return self.page.evaluate("document.documentElement.scrollWidth > document.documentElement.clientWidth")
