@@ -16,7 +16,8 @@ package struct Submission: Sendable {
 
   func parseBody() throws(Problem) -> JSON {
     do {
-      return body.isEmpty ? [:] : try JSON(parsing: body, depthLimit: Limits.jsonDepth)
+      let isBlank = body.allSatisfy(" \t\r\n".utf8.contains)
+      return isBlank ? [:] : try JSON(parsing: body, depthLimit: Limits.jsonDepth)
     } catch {
       throw Problem(.invalidJSON, "The body is not JSON: \(error).")
     }

@@ -70,3 +70,7 @@ def test_the_content_type_is_not_looked_at(session, content_type):
 
 def test_a_body_saved_by_a_windows_editor_is_read_like_any_other(session):
     assert session.do("push", b'\xef\xbb\xbf{\r\n\t"screen": "a"\r\n}\r\n\r\n')["stack"] == ["home", "a"]
+
+
+def test_a_body_of_blank_lines_is_an_empty_one(client):
+    assert client.post("/v1/sessions", b" \r\n\n").json["stack"] == ["home"]
