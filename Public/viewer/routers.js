@@ -11,8 +11,17 @@ import { h } from "./dom.js";
 
 /** @type {(model: SessionModel, inspector: Inspector) => HTMLElement} */
 export function routersView(model, inspector) {
-  const stacks = model.session.routers.map((router) => stack(router, model, inspector));
-  return h("ol", { class: "routers" }, ...stacks);
+  /** @type {(className: string, routers: Router[]) => HTMLElement | false} */
+  const layer = (className, routers) =>
+    routers.length > 0 &&
+    h("ol", { class: className }, ...routers.map((router) => stack(router, model, inspector)));
+  const { routers } = model.session;
+  return h(
+    "div",
+    { class: "routers" },
+    layer("base", routers.filter(({ kind }) => kind !== "modal")),
+    layer("modals", routers.filter(({ kind }) => kind === "modal")),
+  );
 }
 
 /** @type {(router: Router, model: SessionModel, inspector: Inspector) => HTMLElement} */
@@ -30,7 +39,8 @@ function stack(router, model, inspector) {
   );
   const cards = router.screens.map((screen, index) => {
     const opensFlow = screen.coordinator !== router.screens[index - 1]?.coordinator;
-    return h("li", {}, card(screen, opensFlow, model, inspector));
+    const isLast = index === router.screens.length - 1;
+    return h("li", {}, card(screen, opensFlow || isLast, model, inspector));
   });
   return h(
     "li",
@@ -42,11 +52,11 @@ function stack(router, model, inspector) {
 
 /**
  * @param {Screen} screen
- * @param {boolean} opensFlow Whether the screen below has another owner.
+ * @param {boolean} namesFlow
  * @param {SessionModel} model
  * @param {Inspector} inspector
  */
-function card(screen, opensFlow, model, inspector) {
+function card(screen, namesFlow, model, inspector) {
   const isTop = screen.id === model.session.top;
   const owner = model.coordinators.get(screen.coordinator);
   const traits = [screen.locked && "locked", screen.hideBar && "no bar", screen.transition];
@@ -60,7 +70,7 @@ function card(screen, opensFlow, model, inspector) {
     h(
       "span",
       { class: "traits" },
-      opensFlow && owner && h("bdi", { class: `flow-mark ${owner.kind}` }, owner.flow),
+      namesFlow && owner && h("bdi", { class: `flow-mark ${owner.kind}` }, owner.flow),
       ...traits.map((trait) => trait && h("bdi", { class: "tag" }, trait)),
     ),
   );

@@ -38,6 +38,7 @@ def test_each_view_fits_and_has_no_serious_axe_finding(viewer, crowded, scheme, 
 
     viewer.open_session(crowded)
     expect(viewer.screens).to_have_count(30)
+    expect(viewer.page.locator(".card.top")).to_be_in_viewport()
     viewer.send("push", title="No screen is named")
     expect(viewer.console.get_by_role("alert")).to_be_visible()
     viewer.card("step-9").click()

@@ -18,13 +18,15 @@ def test_an_empty_server_offers_a_curl_line_whose_session_then_appears(viewer, s
 
 
 def test_a_slow_answer_shows_as_loading(viewer, session):
-    with viewer.page.expect_request(f"**{session.path}"):
-        held = []
-        viewer.page.route(f"**{session.path}", lambda route: held.append(route), times=1)
-        viewer.open(f"/sessions/{session.id}")
-    expect(viewer.page.get_by_text("Loading the session")).to_be_visible()
-    held[0].continue_()
-    expect(viewer.screens).to_have_text(["home"])
+    shown_meanwhile = []
+
+    def hold(route):
+        shown_meanwhile.append(viewer.page.get_by_role("main").inner_text())
+        route.continue_()
+
+    viewer.page.route(f"**{session.path}", hold)
+    viewer.open_session(session)
+    assert shown_meanwhile[0] == "Loading the session…"
 
 
 def test_a_refused_command_shows_its_problem_until_one_succeeds(viewer, session):

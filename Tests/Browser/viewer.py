@@ -77,6 +77,7 @@ class Viewer:
         self.compose(command, **fields)
         with self.page.expect_response(f"**/{command}"):
             self.submit()
+        expect(self.console.locator(".answer")).not_to_be_empty()
 
     def serious_axe_findings(self) -> list[tuple[str, list[str]]]:
         return [
