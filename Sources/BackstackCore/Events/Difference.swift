@@ -40,7 +40,7 @@ extension Event {
         }
       }
     }
-    if old.tab != new.tab { events.append(.tabSelected(new.tab)) }
+    if old.tab.map(ExactText.init) != new.tab.map(ExactText.init) { events.append(.tabSelected(new.tab)) }
     return events
   }
 }
