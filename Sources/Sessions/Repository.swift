@@ -39,7 +39,14 @@ final class Repository: Sendable {
     }
   }
 
-  /// Stores `write`, after which the session is `session`, or gone. The caller has the turn, or a new id.
+  /// Even a new session needs its turn: a listing shows it as soon as it is stored.
+  func insert(_ session: Session, with write: Write) async throws {
+    guard turns.takeIfFree(session.id) else { throw Problem.busy }
+    defer { turns.release(session.id) }
+    try await commit(write, leaving: session)
+  }
+
+  /// Stores `write`, after which the session is `session`, or gone. The caller has the turn.
   func commit(_ write: Write, leaving session: Session?) async throws {
     do {
       try await store.commit(write)

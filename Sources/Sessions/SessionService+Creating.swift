@@ -34,7 +34,7 @@ extension SessionService {
         expiresAt: now.adding(seconds: Self.creationKeySeconds))
     }
     let write = try draft.seal(.insert(creation, now: now), command: "create")
-    try await repository.commit(write, leaving: draft.session)
+    try await repository.insert(draft.session, with: write)
     return draft.answer
   }
 
