@@ -25,6 +25,9 @@ let package = Package(
     .systemLibrary(name: "CSodium"),
     .systemLibrary(name: "CSQLite"),
 
+    .testTarget(name: "BackstackCoreTests", dependencies: ["BackstackCore"]),
+    .testTarget(name: "SessionsTests", dependencies: ["Sessions", "Storage"]),
+    .testTarget(name: "StorageTests", dependencies: ["Storage"]),
     .testTarget(name: "HTTPServerTests", dependencies: ["HTTPServer"]),
   ]
 )

@@ -55,6 +55,10 @@ final class Turns<Key: Hashable & Sendable>: Sendable {
     next?.continuation.resume(returning: true)
   }
 
+  func waiting(for key: Key) -> Int {
+    state.withLock { $0.queues[key]?.count ?? 0 }
+  }
+
   /// False if the turn has come free meanwhile, in which case it is now the caller's.
   private func join(_ key: Key, _ waiter: Waiter) -> Bool {
     state.withLock { state in
