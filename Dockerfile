@@ -10,7 +10,7 @@ RUN make release RELEASE_FLAGS=--static-swift-stdlib \
 
 FROM debian:bookworm-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends curl libmicrohttpd12 libsodium23 libsqlite3-0 \
+    && apt-get install -y --no-install-recommends curl libmicrohttpd12 libsodium23 libsqlite3-0 libyaml-0-2 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin backstack \
     && install --directory --owner backstack --group backstack /data

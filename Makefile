@@ -1,6 +1,6 @@
 # Every target installs what it lacks, on Debian or Ubuntu with Swift 6. See docs/development.md.
 
-BUILD_PACKAGES := libmicrohttpd-dev libsodium-dev libsqlite3-dev
+BUILD_PACKAGES := libmicrohttpd-dev libsodium-dev libsqlite3-dev libyaml-dev
 EXAMPLE_PACKAGES := curl jq
 TEST_PACKAGES := $(EXAMPLE_PACKAGES) node-typescript python3-venv
 BENCH_PACKAGES := gcc python3 wrk

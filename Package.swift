@@ -10,7 +10,8 @@ let package = Package(
   ],
   targets: [
     .target(name: "BackstackCore"),
-    .target(name: "Sessions", dependencies: ["BackstackCore", "Crypto", "Platform", "Telemetry"]),
+    .target(name: "Flows", dependencies: ["BackstackCore", "CYAML"]),
+    .target(name: "Sessions", dependencies: ["Flows", "Crypto", "Platform", "Telemetry"]),
     .target(name: "Storage", dependencies: ["Sessions", "CSQLite"]),
     .target(name: "HTTPServer", dependencies: ["CMicrohttpd", "Platform"]),
     .target(name: "API", dependencies: ["Sessions", "HTTPServer"], plugins: ["EmbedPublic"]),
@@ -24,6 +25,7 @@ let package = Package(
     .systemLibrary(name: "CMicrohttpd"),
     .systemLibrary(name: "CSodium"),
     .systemLibrary(name: "CSQLite"),
+    .systemLibrary(name: "CYAML"),
 
     .testTarget(name: "BackstackCoreTests", dependencies: ["BackstackCore"]),
     .testTarget(name: "SessionsTests", dependencies: ["Sessions", "Storage"]),

@@ -60,6 +60,11 @@ extension Problem.Code {
     case .invalidCommand: (422, "The command is not valid")
     case .limit: (422, "A limit would be passed")
     case .idempotencyMismatch: (422, "The key belongs to another request")
+    case .unknownAction: (409, "The action is not on offer")
+    case .unknownLink: (422, "No such link")
+    case .invalidData: (422, "The data is not valid")
+    case .invalidApp: (422, "The app file has mistakes")
+    case .flowError: (422, "A step of the app failed")
     case .internal: (500, "The server failed")
     case .unavailable: (503, "Try again shortly")
     }

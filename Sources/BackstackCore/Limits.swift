@@ -1,5 +1,6 @@
 package enum Limits {
   package static let bodyBytes = 256 << 10
+  package static let appFileBytes = 1 << 20
   package static let jsonDepth = 32
   package static let nameBytes = 1...200
   package static let screens = 1000

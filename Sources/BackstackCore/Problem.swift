@@ -18,6 +18,11 @@ package struct Problem: Error, Equatable, Sendable {
     case invalidCommand = "invalid_command"
     case limit
     case idempotencyMismatch = "idempotency_mismatch"
+    case unknownAction = "unknown_action"
+    case unknownLink = "unknown_link"
+    case invalidData = "invalid_data"
+    case invalidApp = "invalid_app"
+    case flowError = "flow_error"
     case `internal`
     case unavailable
   }

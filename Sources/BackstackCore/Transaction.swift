@@ -17,6 +17,11 @@ package struct Transaction {
   /// The difference so far.
   package var events: [Event] { Event.between(before, navigation, causes: causes) }
 
+  /// Makes an edit that removes nothing.
+  package mutating func add<Value>(_ body: (inout Navigation) -> Value) -> Value {
+    body(&navigation)
+  }
+
   /// Makes an edit, and returns the screens that it removed: last router first, top first.
   @discardableResult
   package mutating func edit<Failure>(
@@ -66,17 +71,17 @@ package struct Transaction {
   }
 
   /// Ends the whole session.
-  package mutating func endEverything(because reason: Reason) {
+  package mutating func endEverything(because reason: Reason, ending: (Coordinator, Ending) -> Ending? = { $1 }) {
     edit(because: reason) {
       $0.routers = []
       $0.tab = nil
     }
-    endOrphans(otherwise: reason)
+    endOrphans(otherwise: reason, ending: ending)
   }
 }
 
 extension Transaction: CommandPerformer {
-  package mutating func perform(_ command: Command, force: Bool) throws(Problem) {
+  package mutating func perform(_ command: Command, force: Bool, isInBatch: Bool = false) throws(Problem) {
     let reason = command.name.reason
     let topOwner = navigation.top?.coordinator
     let removed = try edit(because: reason) { (navigation) throws(Problem) in try navigation.edit(command) }

@@ -11,7 +11,7 @@ extension Command: ReadableCommand {
     case .reset: Base.fieldNames
     case .selectTab: ["tab"]
     case .update: ["target", "params", "title", "hideBar", "locked"]
-    case .batch: nil
+    case .batch, .send, .open, .set, .migrate: nil
     }
   }
 
@@ -42,6 +42,8 @@ extension Command: ReadableCommand {
       self = try .update(Update(fields), target: fields.optional("target"))
     case .batch:
       throw .invalid("A batch cannot hold a batch. List its commands in the outer one.")
+    case .send, .open, .set, .migrate:
+      throw .invalid("This session has no app, so it takes no \(name.rawValue). Create one with \"app\".")
     }
   }
 }

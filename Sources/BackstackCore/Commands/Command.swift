@@ -62,6 +62,8 @@ package enum CommandName: String, Keyword, Sendable {
   case push, present, back, dismiss, finish, replace, reset, update, batch
   case setRoot = "set-root"
   case selectTab = "select-tab"
+  /// Only for a session with an app.
+  case send, open, set, migrate
 
   package var reason: Reason { Reason(rawValue) }
 }

@@ -9,7 +9,7 @@ package protocol ReadableCommand {
 package protocol CommandPerformer {
   associatedtype Performed: ReadableCommand
   var navigation: Navigation { get }
-  mutating func perform(_ command: Performed, force: Bool) throws
+  mutating func perform(_ command: Performed, force: Bool, isInBatch: Bool) throws
 }
 
 /// A command or a batch, with the fields that any of them may carry.
@@ -63,19 +63,19 @@ package struct CommandRequest<Command: ReadableCommand> {
   }
 
   /// After a throw, `performer` is half changed and must be thrown away.
-  package func run<Performer>(on performer: inout Performer, forced: Bool = false) throws
+  package func run<Performer>(on performer: inout Performer, forced: Bool = false, isInBatch: Bool = false) throws
   where Performer: CommandPerformer, Performer.Performed == Command {
     if let from, let top = performer.navigation.top, from != top.id {
       throw Problem(.stale, "The top screen is \(top.id.quoted), not \(from.quoted). Act on the session as it is now.")
     }
     switch body {
     case .single(let command):
-      try performer.perform(command, force: force || forced)
+      try performer.perform(command, force: force || forced, isInBatch: isInBatch)
     case .batch(let requests):
       try Limits.check(requests.count, isAtMost: Limits.batchCommands, "commands in a batch")
       for (index, request) in requests.enumerated() {
         do {
-          try request.run(on: &performer, forced: force)
+          try request.run(on: &performer, forced: force, isInBatch: true)
           try Limits.check(performer.navigation.bytes.count, isAtMost: Limits.stateBytes, "bytes of session state")
         } catch let problem as Problem {
           throw problem.adding("index", JSON(index))

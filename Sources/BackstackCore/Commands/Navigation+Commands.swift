@@ -15,9 +15,9 @@ extension Navigation {
     }
   }
 
-  package mutating func push(_ destination: Destination, by owner: Coordinator.ID) throws(Problem) {
-    let screen = makeScreen(destination, under: owner)
-    routers[try requireFront()].screens.append(screen)
+  private mutating func push(_ destination: Destination, by owner: Coordinator.ID) throws(Problem) {
+    let front = try requireFront()
+    insert(destination, by: owner, at: (front, routers[front].screens.count))
   }
 
   private mutating func present(_ destination: Destination, style: Router.Style, by parent: Coordinator.ID) {
@@ -124,6 +124,13 @@ extension Navigation {
 // MARK: Edits that commands share
 
 extension Navigation {
+  package mutating func insert(
+    _ destination: Destination, by owner: Coordinator.ID, at place: (router: Int, screen: Int)
+  ) {
+    let screen = makeScreen(destination, under: owner)
+    routers[place.router].screens.insert(screen, at: place.screen)
+  }
+
   package mutating func pop(_ router: Int, toHeight height: Int) {
     routers[router].screens.removeLast(max(routers[router].screens.count - height, 0))
   }
@@ -143,7 +150,7 @@ extension Navigation {
   }
 
   package mutating func closeEmptyModals() {
-    if let first = routers.firstIndex(where: { $0.isModal && $0.screens.isEmpty }) { removeRouters(from: first) }
+    if let firstEmptyModal { removeRouters(from: firstEmptyModal) }
   }
 
   private mutating func makeScreen(_ destination: Destination, under parent: Coordinator.ID) -> Screen {

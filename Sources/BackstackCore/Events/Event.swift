@@ -10,6 +10,11 @@ public enum Event: Equatable, Sendable {
   case screenUpdated(Screen)
   /// Nil when the tabs are gone.
   case tabSelected(String?)
+
+  package var withoutResult: Event {
+    guard case .coordinatorEnded(let id, let flow, let parent, let ending) = self else { return self }
+    return .coordinatorEnded(id, flow: flow, parent: parent, Ending(outcome: ending.outcome, reason: ending.reason))
+  }
 }
 
 extension Event: JSONWritable {

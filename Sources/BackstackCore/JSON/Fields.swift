@@ -66,6 +66,10 @@ package struct Fields {
     return try Fields(json, at: prefix + key)
   }
 
+  package func ifPresent<Value>(_ key: String, _ read: (Fields) throws(Problem) -> Value) throws(Problem) -> Value? {
+    self[key] == nil ? nil : try read(nested(key))
+  }
+
   /// Reads each object of a list; an absent list is an empty one.
   package func list<Element>(_ key: String, _ read: (Fields) throws(Problem) -> Element) throws(Problem) -> [Element] {
     try (optional(key, as: [JSON].self) ?? []).enumerated().map { (index, json) throws(Problem) in

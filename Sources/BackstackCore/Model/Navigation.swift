@@ -19,6 +19,7 @@ package struct Navigation: Equatable, Sendable {
 
   package var baseCount: Int { routers.firstIndex(where: \.isModal) ?? routers.count }
   package var hasModal: Bool { routers.last?.isModal ?? false }
+  package var firstEmptyModal: Int? { routers.firstIndex { $0.isModal && $0.screens.isEmpty } }
   package var front: Router? { frontIndex.map { routers[$0] } }
   package var top: Screen? { front?.screens.last }
   package var stack: [String] { front?.screens.map(\.name) ?? [] }
@@ -83,7 +84,7 @@ extension Navigation {
     routers.append(Router(id: Router.ID("r\(issued.routers)"), kind: kind, coordinator: owner))
   }
 
-  package mutating func makeScreen(_ destination: Destination, owner: Coordinator.ID) -> Screen {
+  mutating func makeScreen(_ destination: Destination, owner: Coordinator.ID) -> Screen {
     issued.screens += 1
     return Screen(
       id: Screen.ID("s\(issued.screens)"), name: destination.screen, coordinator: owner, params: destination.params,

@@ -10,6 +10,12 @@ public struct Screen: Identifiable, Sendable {
   public package(set) var locked: Bool
   /// The client's name for the animation that brought it, kept so that leaving can reverse it.
   public let transition: String?
+  /// From an app file: the link that leads here.
+  public package(set) var url: String?
+  /// From an app file: what the client should draw.
+  public package(set) var content: JSON?
+  /// From an app file: the actions on offer, as clients get them.
+  package var offers: [JSON] = []
 }
 
 extension Screen: Equatable {
@@ -17,6 +23,7 @@ extension Screen: Equatable {
     left.id == right.id && left.name == right.name && left.coordinator == right.coordinator
       && left.params == right.params && left.title.map(ExactText.init) == right.title.map(ExactText.init)
       && left.hideBar == right.hideBar && left.locked == right.locked && left.transition == right.transition
+      && left.url == right.url && left.content == right.content && left.offers == right.offers
   }
 }
 
@@ -25,7 +32,8 @@ extension Screen: JSONWritable {
     try self.init(
       id: fields.required("id"), name: fields.required("name"), coordinator: fields.required("coordinator"),
       params: fields.optional("params") ?? [:], title: fields.optional("title"), hideBar: fields.flag("hideBar"),
-      locked: fields.flag("locked"), transition: fields.optional("transition"))
+      locked: fields.flag("locked"), transition: fields.optional("transition"), url: fields.optional("url"),
+      content: fields["content"], offers: fields.optional("actions") ?? [])
   }
 
   package func write(to writer: inout JSONWriter) {
@@ -38,6 +46,9 @@ extension Screen: JSONWritable {
       $0.flag("hideBar", hideBar)
       $0.flag("locked", locked)
       $0.member("transition", transition)
+      $0.member("url", url)
+      $0.member("content", content)
+      $0.member("actions", unlessEmpty: offers)
     }
   }
 }
