@@ -28,6 +28,7 @@ let package = Package(
     .systemLibrary(name: "CYAML"),
 
     .testTarget(name: "BackstackCoreTests", dependencies: ["BackstackCore"]),
+    .testTarget(name: "FlowsTests", dependencies: ["Flows"]),
     .testTarget(name: "SessionsTests", dependencies: ["Sessions", "Storage"]),
     .testTarget(name: "StorageTests", dependencies: ["Storage"]),
     .testTarget(name: "HTTPServerTests", dependencies: ["HTTPServer"]),
