@@ -1,0 +1,75 @@
+import BackstackCore
+
+/// One version of an app file, compiled. The checker has made sure that every name in it exists.
+package final class App: Sendable {
+  package let name: String
+  /// The flow that the root coordinator runs.
+  package let root: String
+  package let flows: Named<Flow>
+  package let context: JSONObject
+  package let links: [Link]
+  package let isPublic: Bool
+  /// Every step that starts a flow, which is how a stored child finds its handlers again.
+  let launches: [Site: Launch]
+  /// The names of all `password` fields.
+  package let passwordFields: Set<String>
+
+  init(name: String, root: String, flows: Named<Flow>, context: JSONObject, links: [Link], isPublic: Bool) {
+    self.name = name
+    self.root = root
+    self.flows = flows
+    self.context = context
+    self.links = links
+    self.isPublic = isPublic
+    var launches: [Site: Launch] = [:]
+    for step in flows.flatMap(\.stepLists).flatMap(\.withNested) {
+      if case .launch(let launch) = step.kind, let site = launch.site { launches[site] = launch }
+    }
+    self.launches = launches
+    let actions = flows.flatMap { $0.actions + $0.screens.flatMap(\.actions) }
+    passwordFields = Set(actions.flatMap(\.fields).filter { $0.format == .password }.map(\.name))
+  }
+}
+
+package struct Flow: NamedElement {
+  package var name: String
+  package var line: Int
+  /// A bare screen name is compiled to one `push`.
+  var start: [Step] = []
+  package var screens = Named<ScreenDefinition>()
+  /// As declared. `cancelled` is an outcome too, whether listed or not.
+  var outcomes: [String] = []
+  package var actions: [Action] = []
+  var guards: [Guard] = []
+  var watch: [Step] = []
+
+  /// Every outermost list of steps, its screens' included.
+  var stepLists: [[Step]] {
+    [start, watch] + actions.map(\.steps) + screens.flatMap(\.stepLists)
+  }
+}
+
+struct Guard {
+  var condition: Expression
+  /// The flow that gets the chance to make it true.
+  var otherwise: String
+  var line: Int
+}
+
+package struct ScreenDefinition: NamedElement {
+  package var name: String
+  package var line: Int
+  var title: Template?
+  var url: Template?
+  var content: Template?
+  var hideBar = false
+  /// `locked: true` is the expression `true`.
+  var locked: Expression?
+  package var actions: [Action] = []
+  var onShow: [Step] = []
+  var onPop: [Step] = []
+  var whenLocked: [Step] = []
+  var watch: [Step] = []
+
+  var stepLists: [[Step]] { actions.map(\.steps) + [onShow, onPop, whenLocked, watch] }
+}
