@@ -1,0 +1,89 @@
+import BackstackCore
+
+/// A mistake in a file, and where it is. Lines and columns count from 1, columns in Unicode scalars.
+package struct Diagnostic: Error, Hashable, Sendable {
+  package enum Severity: String, Sendable {
+    case error, warning
+  }
+
+  /// How much of a long line is shown on either side of the caret.
+  private static let reach = 80
+
+  package var line: Int
+  package var column: Int
+  package var message: String
+
+  package init(line: Int, column: Int, message: String) {
+    self.line = line
+    self.column = column
+    self.message = message
+  }
+
+  package init(at node: YAMLNode, _ message: String) {
+    self.init(line: node.line, column: node.column, message: message)
+  }
+
+  package var json: JSON { ["line": JSON(line), "column": JSON(column), "message": .string(message)] }
+
+  package func rendered(file: String, source: [UInt8], severity: Severity = .error) -> String {
+    rendered(file: file, source: SourceLines(source), severity: severity)
+  }
+
+  /// As a compiler prints it: the place and the message, then the line with a caret under it.
+  package func rendered(file: String, source: SourceLines, severity: Severity = .error) -> String {
+    let heading = harmless("\(file):\(line):\(column): \(severity): \(message)".unicodeScalars)
+    let text = source[line]
+    guard !text.isEmpty else { return heading }
+    let (head, tail) = (text.prefix(max(column - 1, 0)), text.dropFirst(max(column - 1, 0)))
+    let before = (head.count > Self.reach ? "…" : "") + harmless(head.suffix(Self.reach))
+    let after = harmless(tail.prefix(Self.reach)) + (tail.count > Self.reach ? "…" : "")
+    let margin = String(repeating: " ", count: line.description.count)
+    return """
+      \(heading)
+        \(line) | \(before)\(after)
+        \(margin) | \(String(repeating: " ", count: before.count))^
+      """
+  }
+
+  /// Without the characters that a terminal would obey.
+  private func harmless(_ scalars: some Sequence<Unicode.Scalar>) -> String {
+    let shown = scalars.map { scalar -> Unicode.Scalar in
+      if scalar == "\t" { return " " }
+      return scalar.properties.generalCategory == .control || scalar.properties.isBidiControl ? "\u{FFFD}" : scalar
+    }
+    return String(String.UnicodeScalarView(shown))
+  }
+}
+
+/// A file's lines, broken where libyaml breaks them.
+package struct SourceLines: Sendable {
+  private var lines: [[Unicode.Scalar]] = []
+
+  package init(_ source: [UInt8]) {
+    var line: [Unicode.Scalar] = []
+    var previous: Unicode.Scalar?
+    for scalar in String(decoding: source.withoutByteOrderMark, as: UTF8.self).unicodeScalars {
+      defer { previous = scalar }
+      switch scalar {
+      case "\n" where previous == "\r": break
+      case "\n", "\r", "\u{85}", "\u{2028}", "\u{2029}":
+        lines.append(line)
+        line = []
+      default: line.append(scalar)
+      }
+    }
+    lines.append(line)
+  }
+
+  /// Empty for a line that is not there.
+  subscript(number: Int) -> [Unicode.Scalar] { lines.indices.contains(number - 1) ? lines[number - 1] : [] }
+
+  /// A diagnostic just past the last character.
+  func atEnd(_ message: String) -> Diagnostic {
+    Diagnostic(line: lines.count, column: self[lines.count].count + 1, message: message)
+  }
+}
+
+extension [UInt8] {
+  var withoutByteOrderMark: [UInt8] { starts(with: "\u{FEFF}".utf8) ? Array(dropFirst(3)) : self }
+}
