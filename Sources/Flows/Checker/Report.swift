@@ -1,0 +1,66 @@
+import BackstackCore
+
+/// Collects what is wrong with a file.
+final class Report {
+  private(set) var errors: [Diagnostic] = []
+  private(set) var warnings: [Diagnostic] = []
+  /// Lines and columns whose value the reader has complained of. What it made of them is no second mistake.
+  private var misread: Set<[Int]> = []
+  /// In steps of edit distance, so that many typos among many names stay quick.
+  private var suggestionBudget = 10_000_000
+
+  func add(misread mistakes: [Diagnostic]) {
+    errors += mistakes
+    misread.formUnion(mistakes.map { [$0.line, $0.column] })
+  }
+
+  func error(_ node: YAMLNode, _ message: String) {
+    if !misread.contains([node.line, node.column]) { errors.append(Diagnostic(at: node, message)) }
+  }
+
+  func warning(_ node: YAMLNode, _ message: String) {
+    warnings.append(Diagnostic(at: node, message))
+  }
+
+  /// A sentence to append, with its space: the likely meaning of a typo, or else the choices if they are few.
+  func hint(for name: String, among candidates: [String]) -> String {
+    let cost = (name.utf8.count + 1) * (name.utf8.count + 1) * candidates.count
+    if cost <= suggestionBudget {
+      suggestionBudget -= cost
+      if let closest = name.closest(in: candidates) { return " Did you mean \(closest.quoted)?" }
+    }
+    guard (1...14).contains(candidates.count) else { return "" }
+    return " Known: \(candidates.map(\.quoted).joined(separator: ", "))."
+  }
+
+  /// Reports a name that is not among the known ones. `complaint` is the start of the sentence.
+  @discardableResult
+  func require(_ name: String, in known: Names, at node: YAMLNode, _ complaint: @autoclosure () -> String) -> Bool {
+    if known.contains(name) { return true }
+    let isTemplate = name.hasPrefix("${")
+    let advice =
+      isTemplate ? " This name cannot be an expression; choose with \"if\"." : hint(for: name, among: known.all)
+    error(node, "\(complaint()) \(name.quoted).\(advice)")
+    return false
+  }
+}
+
+/// A set of names that keeps the file's order, so that hints are the same on every run.
+struct Names {
+  private(set) var all: [String] = []
+  private var members: Set<String> = []
+
+  init(_ names: [String] = []) {
+    for name in names { insert(name) }
+  }
+
+  init(keysOf node: YAMLNode?) {
+    self.init((node?.entries ?? []).compactMap(\.key.string))
+  }
+
+  func contains(_ name: String) -> Bool { members.contains(name) }
+
+  mutating func insert(_ name: String) {
+    if members.insert(name).inserted { all.append(name) }
+  }
+}
