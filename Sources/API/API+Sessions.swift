@@ -1,5 +1,6 @@
 import BackstackCore
 import HTTPServer
+import Platform
 import Sessions
 
 extension API {
@@ -22,7 +23,7 @@ extension API {
       if let revision = try request.number("revision", atLeast: 0) {
         try await offLoop { try await sessions.session(request.sessionID, at: revision) }
       } else {
-        try await sessions.session(request.sessionID)
+        try await sessions.session(request.sessionID, inspecting: request.isOn("inspect"))
       }
     guard request.alreadyHas(tag: answer.revision.description) else { return Response(answer) }
     return Response(status: 304, headers: [Response.noStore, ("ETag", "\"\(answer.revision)\"")])
@@ -48,9 +49,4 @@ extension API {
       Response(json: try await sessions.list(user: user, app: app, before: cursor, limit: limit))
     }
   }
-}
-
-/// Runs work that may parse megabytes away from the event loop, whose other connections would wait for it.
-func offLoop<Value: Sendable>(_ work: @Sendable () async throws -> Value) async throws -> Value {
-  try await withTaskExecutorPreference(globalConcurrentExecutor, operation: work)
 }

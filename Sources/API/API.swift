@@ -15,7 +15,7 @@ package struct API: Responder {
   }
 
   package func bodyLimit(for head: Request) -> Int {
-    Limits.bodyBytes
+    head.path.starts(with: ["v1", "apps"]) ? Limits.appFileBytes : Limits.bodyBytes
   }
 
   package func respond(to request: Request) async -> Response {
@@ -45,6 +45,10 @@ package struct API: Responder {
     case .history: return try await history(request)
     case .createSession: return try await createSession(request)
     case .listSessions: return try await listSessions(request)
+    case .listApps: return Response(json: try await sessions.apps.list())
+    case .readApp: return try await readApp(request)
+    case .publishApp: return try await publishApp(request)
+    case .appGraph: return try await appGraph(request)
     case .liveness: return Response(json: ["status": "ok"] as JSON)
     case .readiness:
       try await sessions.checkStore()

@@ -7,6 +7,18 @@ extension Request {
   /// For routes under `/v1/sessions/{id}`.
   var sessionID: Session.ID { Session.ID(path[2]) }
 
+  /// For routes under `/v1/apps/{name}`.
+  var appName: String { path[2] }
+
+  func isOn(_ name: String) throws(Problem) -> Bool {
+    switch try text(name) {
+    case nil, "false", "0": return false
+    case "true", "1", "": return true
+    case let text?:
+      throw Problem(.invalidRequest, "\(name.quoted) in the query must be true or false, not \(text.quoted).")
+    }
+  }
+
   func text(_ name: String) throws(Problem) -> String? {
     let values = query.filter { $0.name == name }
     guard values.count <= 1 else { throw Problem(.invalidRequest, "The query has \(name.quoted) more than once.") }

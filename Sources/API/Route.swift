@@ -9,6 +9,10 @@ enum Route: String, CaseIterable {
   case history = "GET /v1/sessions/{id}/history"
   case createSession = "POST /v1/sessions"
   case listSessions = "GET /v1/sessions"
+  case listApps = "GET /v1/apps"
+  case readApp = "GET /v1/apps/{name}"
+  case publishApp = "PUT /v1/apps/{name}"
+  case appGraph = "GET /v1/apps/{name}/graph"
   case liveness = "GET /healthz"
   case readiness = "GET /readyz"
 

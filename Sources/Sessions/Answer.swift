@@ -8,6 +8,8 @@ package struct Answer: Sendable {
   let navigation: Navigation
   var events: [Event] = []
   var animated = true
+  /// What `?inspect` adds.
+  var inspection: JSONObject = [:]
   /// Whether this repeats an earlier answer to the same idempotency key.
   package internal(set) var isReplayed = false
 
@@ -22,7 +24,9 @@ extension Answer: JSONWritable {
       $0.member("revision", revision)
       labels.writeMembers(to: &$0)
       navigation.writeSessionMembers(to: &$0)
-      $0.member("events", events)
+      inspection.writeMembers(to: &$0)
+      // An app's results are its own business, and the user's device has no need of them.
+      $0.member("events", labels.app == nil ? events : events.map(\.withoutResult))
       if !animated { $0.member("animated", false) }
     }
   }
@@ -31,15 +35,24 @@ extension Answer: JSONWritable {
 /// What clients see of a session beyond what events describe.
 struct Labels: Equatable {
   var user: String?
+  var app: String?
+  var appVersion: Int?
+  var held: String?
 
   func writeMembers(to writer: inout JSONWriter) {
     writer.member("user", user)
+    writer.member("app", app)
+    writer.member("appVersion", appVersion)
+    writer.member("held", held)
   }
 }
 
 extension Labels {
   init(_ fields: Fields) throws(Problem) {
     user = try fields.optional("user")
+    app = try fields.optional("app")
+    appVersion = try fields.optional("appVersion")
+    held = try fields.optional("held")
   }
 }
 

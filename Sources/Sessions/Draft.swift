@@ -1,4 +1,5 @@
 import BackstackCore
+import Flows
 import Platform
 
 /// A session as a command would leave it, not yet stored.
@@ -7,6 +8,8 @@ struct Draft {
   var session: Session
   var events: [Event] = []
   var animated = true
+  var action: String?
+  var madeCall = false
 
   init(_ session: Session, at now: Timestamp) {
     original = session
@@ -15,7 +18,9 @@ struct Draft {
     self.session.touchedAt = now
   }
 
-  var isRevision: Bool { !events.isEmpty }
+  /// A change that clients cannot see is a revision too.
+  var isRevision: Bool { !events.isEmpty || madeCall || changesUser || session.app != original.app }
+  var changesUser: Bool { session.user != original.user }
 
   var answer: Answer {
     var answer = session.answer
@@ -32,9 +37,16 @@ struct Draft {
     animated = request.animated
   }
 
+  mutating func adopt(_ interpreter: inout Interpreter) throws {
+    events = try interpreter.conclude()
+    session.navigation = interpreter.navigation
+    session.app = interpreter.state
+    session.user = interpreter.user
+  }
+
   mutating func endEverything(because reason: Reason) {
     var transaction = Transaction(session.navigation)
-    transaction.endEverything(because: reason)
+    transaction.endEverything(because: reason) { session.app?.ending(of: $0, usually: $1) ?? $1 }
     session.navigation = transaction.navigation
     events = transaction.events
   }
@@ -61,7 +73,7 @@ struct Draft {
     session.updatedAt = session.touchedAt
     let revision = session.revision
     let body = HistoryEntry(
-      revision: revision, at: session.updatedAt, command: command, events: events, animated: animated,
+      revision: revision, at: session.updatedAt, command: command, action: action, events: events, animated: animated,
       labels: session.labels
     ).stored
     let chapter = session.history.append(revision: revision, bytes: body.count)

@@ -1,5 +1,6 @@
 import BackstackCore
 import Crypto
+import Flows
 import Platform
 
 /// Everything that is kept of one session, apart from its history.
@@ -15,6 +16,7 @@ package struct Session: Sendable {
   var revision = 0
   var navigation = Navigation()
   var user: String?
+  var app: AppState?
   /// Seconds that it lives after `touchedAt`.
   var ttl: Int
   /// The time of the last revision.
@@ -25,7 +27,7 @@ package struct Session: Sendable {
   var receipts = Receipts()
 
   var expiresAt: Timestamp { touchedAt.adding(seconds: ttl) }
-  var labels: Labels { Labels(user: user) }
+  var labels: Labels { Labels(user: user, app: app?.name, appVersion: app?.version, held: app?.held) }
   var answer: Answer { Answer(id: id, revision: revision, labels: labels, navigation: navigation) }
 }
 
@@ -53,7 +55,8 @@ extension Session {
       var ledger = Unpacker(row.ledger)
       return try Session(
         id: row.id, version: row.version, revision: fields.required("revision"),
-        navigation: Navigation(fields.nested("navigation")), user: row.user, ttl: fields.required("ttl"),
+        navigation: Navigation(fields.nested("navigation")), user: row.user,
+        app: fields.ifPresent("app", AppState.init), ttl: fields.required("ttl"),
         updatedAt: Timestamp(milliseconds: fields.required("updatedAt")),
         touchedAt: Timestamp(milliseconds: fields.required("touchedAt")),
         history: HistoryIndex(&ledger), receipts: Receipts(&ledger))
@@ -68,11 +71,13 @@ extension Session {
       $0.member("updatedAt", updatedAt.milliseconds)
       $0.member("touchedAt", touchedAt.milliseconds)
       $0.member("navigation", navigation)
+      $0.member("app", app)
     }
     var ledger = Packer()
     history.pack(into: &ledger)
     receipts.pack(into: &ledger)
     return SessionRow(
-      id: id, version: version, user: user, app: nil, expiresAt: expiresAt, state: state.bytes, ledger: ledger.bytes)
+      id: id, version: version, user: user, app: app?.name, expiresAt: expiresAt, state: state.bytes,
+      ledger: ledger.bytes)
   }
 }

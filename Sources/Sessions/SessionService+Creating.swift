@@ -17,17 +17,22 @@ extension SessionService {
   private func create(_ body: JSON, attempt: Attempt?) async throws -> Answer {
     let now = clock()
     let fields = try Fields(body)
-    try fields.allow(Base.fieldNames, ["user", "ttl", "animated"])
+    let hasApp = fields["app"] != nil
+    try fields.allow(hasApp ? ["context", "client", "url"] : Base.fieldNames, ["app", "user", "ttl", "animated"])
     let ttl = try fields.optional("ttl") ?? Session.defaultTTL
     guard Session.ttlRange.contains(ttl) else {
       throw Problem.invalid("\"ttl\" must be 1 to \(Session.ttlRange.upperBound) seconds, not \(ttl).")
     }
     let user = try fields.optionalName("user")
-    var request = CommandRequest<Command>(.single(.reset(try Base(fields, defaultScreen: "home"))))
-    request.animated = try fields.optional("animated") ?? true
+    let animated = try fields.optional("animated") ?? true
 
     var draft = Draft(Session(id: .random(), user: user, ttl: ttl, updatedAt: now, touchedAt: now), at: now)
-    try draft.run(request)
+    if hasApp {
+      try await startApp(fields, on: &draft)
+    } else {
+      try draft.run(CommandRequest(.single(.reset(Base(fields, defaultScreen: "home")))))
+    }
+    draft.animated = animated
     let creation = attempt.map {
       Creation(
         key: $0.key, fingerprint: $0.fingerprint, session: draft.session.id,

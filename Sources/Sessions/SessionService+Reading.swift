@@ -1,8 +1,11 @@
 import BackstackCore
 
 extension SessionService {
-  package func session(_ id: Session.ID) async throws -> Answer {
-    try await read(id).answer
+  package func session(_ id: Session.ID, inspecting: Bool = false) async throws -> Answer {
+    let session = try await read(id)
+    var answer = session.answer
+    if inspecting, let app = session.app { answer.inspection = app.inspection(of: session.navigation) }
+    return answer
   }
 
   package func session(_ id: Session.ID, at revision: Int) async throws -> Answer {
@@ -57,6 +60,7 @@ package struct SessionSummary: JSONWritable, Sendable {
       $0.member("revision", session.revision)
       $0.member("stack", session.navigation.stack)
       $0.member("user", session.user)
+      $0.member("app", session.app?.name)
       $0.member("updatedAt", session.updatedAt.description)
     }
   }

@@ -1,14 +1,17 @@
 import BackstackCore
+import Flows
 import Platform
 
 /// All that can be done with sessions. A command is decided, then committed, and only then answered.
 package final class SessionService: Sendable {
+  package let apps: AppLibrary
   let repository: Repository
   let clock: @Sendable () -> Timestamp
   let creationTurns = Turns<[UInt8]>()
 
   package init(store: any Store, cacheBytes: Int, clock: @escaping @Sendable () -> Timestamp = { .now }) {
     repository = Repository(store: store, cacheBytes: cacheBytes)
+    apps = AppLibrary(store: store, clock: clock)
     self.clock = clock
   }
 
@@ -19,18 +22,25 @@ package final class SessionService: Sendable {
       let now = clock()
       let session = try live(found, id: id, at: now)
       let body = try submission.parseBody()
-      let attempt = submission.idempotencyKey.map { Attempt(key: $0, command: name.rawValue, body: body) }
+      let app = try await apps.app(of: session)
+      let attempt = submission.idempotencyKey.map {
+        Attempt(key: $0, command: name.rawValue, body: body, passwords: app?.passwordFields ?? [])
+      }
       if let attempt, let receipt = try session.receipts.find(attempt) {
         return try await History(session: session, store: store).replay(receipt)
       }
       var draft = Draft(session, at: now)
       do {
         try submission.checkRevision(of: session)
-        try draft.run(CommandRequest(name, body: body))
+        if let app {
+          try await run(CommandRequest(name, body: body), of: app, on: &draft)
+        } else {
+          try draft.run(CommandRequest(name, body: body))
+        }
       } catch let problem as Problem {
         throw Refused(problem: problem, session: session.answer)
       }
-      let write = try draft.seal(.update(changesUser: false), command: name.rawValue, attempt: attempt)
+      let write = try draft.seal(.update(changesUser: draft.changesUser), command: name.rawValue, attempt: attempt)
       try await repository.commit(write, leaving: draft.session)
       return draft.answer
     }

@@ -36,10 +36,11 @@ struct Attempt {
   let key: [UInt8]
   let fingerprint: [UInt8]
 
-  init(key: String, command: String, body: JSON) {
+  /// The fields named in `passwords` take no part, so that nothing stored depends on a password.
+  init(key: String, command: String, body: JSON, passwords: Set<String> = []) {
     let present = body.object.map { JSON.object(JSONObject($0.filter { !$0.value.isNull })) } ?? body
     self.key = Crypto.digest(Array(key.utf8))
-    fingerprint = Crypto.digest(JSON.array([.string(command), present.sorted]).bytes)
+    fingerprint = Crypto.digest(JSON.array([.string(command), present.sorted(without: passwords)]).bytes)
   }
 
   static let mismatch = Problem(
@@ -48,10 +49,15 @@ struct Attempt {
 
 extension JSON {
   /// A client that encodes its retry afresh may put the members in another order.
-  fileprivate var sorted: JSON {
+  fileprivate func sorted(without passwords: Set<String>, isData: Bool = false) -> JSON {
     switch self {
-    case .array(let elements): .array(elements.map(\.sorted))
-    case .object(let members): .object(JSONObject(members.sorted { $0.key < $1.key }.map { ($0.key, $0.value.sorted) }))
+    case .array(let elements): .array(elements.map { $0.sorted(without: passwords) })
+    case .object(let members):
+      .object(
+        JSONObject(
+          members.filter { !isData || !passwords.contains($0.key) }.sorted { $0.key < $1.key }.map {
+            ($0.key, $0.value.sorted(without: passwords, isData: $0.key == "data"))
+          }))
     default: self
     }
   }

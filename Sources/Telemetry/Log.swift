@@ -3,10 +3,14 @@ import Platform
 
 /// One JSON object a line on standard error, so that no user's text can forge a line.
 package enum Log {
-  package static func fault(_ message: String, _ error: any Error, _ fields: JSONObject = [:]) {
+  package static func fault(_ message: String, _ cause: Any, _ fields: JSONObject = [:]) {
     var fields = fields
-    fields["cause"] = .string(String(describing: error))
+    fields["cause"] = .string(String(describing: cause))
     write("error", message, fields)
+  }
+
+  package static func note(_ message: String, _ fields: JSONObject) {
+    write("info", message, fields)
   }
 
   private static func write(_ level: JSON, _ message: String, _ fields: JSONObject) {

@@ -88,6 +88,17 @@ private struct SlowToConfirmCreation: Store {
     try await store.sweep(at: now, limit: limit)
   }
 
+  func publish(_ source: [UInt8], as name: String, at now: Timestamp) async throws(StoreError) -> Int {
+    try await store.publish(source, as: name, at: now)
+  }
+
+  func newestVersion(of name: String) async throws(StoreError) -> Int? { try await store.newestVersion(of: name) }
+
+  func source(of name: String, version: Int) async throws(StoreError) -> [UInt8]? {
+    try await store.source(of: name, version: version)
+  }
+
+  func apps() async throws(StoreError) -> [AppListing] { try await store.apps() }
   func ping() async throws(StoreError) { try await store.ping() }
   func close() { store.close() }
 }

@@ -6,6 +6,8 @@ package struct HistoryEntry: Sendable {
   let revision: Int
   let at: Timestamp
   let command: String
+  /// The name of the action that a `send` ran.
+  let action: String?
   let events: [Event]
   let animated: Bool
   let labels: Labels
@@ -16,7 +18,8 @@ extension HistoryEntry {
     self = try readStored(bytes) {
       try HistoryEntry(
         revision: $0.required("revision"), at: Timestamp(milliseconds: $0.required("at")),
-        command: $0.required("command"), events: $0.events(), animated: $0.optional("animated") ?? true,
+        command: $0.required("command"), action: $0.optional("action"), events: $0.events(),
+        animated: $0.optional("animated") ?? true,
         labels: Labels($0))
     }
   }
@@ -27,6 +30,7 @@ extension HistoryEntry {
       $0.member("revision", revision)
       $0.member("at", at.milliseconds)
       $0.member("command", command)
+      $0.member("action", action)
       $0.member("events", events)
       if !animated { $0.member("animated", false) }
       labels.writeMembers(to: &$0)
@@ -41,6 +45,7 @@ extension HistoryEntry: JSONWritable {
       $0.member("revision", revision)
       $0.member("at", at.description)
       $0.member("command", command)
+      $0.member("action", action)
       $0.member("events", events)
     }
   }

@@ -1,7 +1,7 @@
 import Platform
 
 /// Durable storage. It keeps bytes and knows nothing of what they say.
-package protocol Store: Sendable {
+package protocol Store: AppStore {
   /// Returns once `write` is durable, whole. Writes that arrive together share one transaction.
   func commit(_ write: Write) async throws(StoreError)
 

@@ -3,7 +3,7 @@ enum SQLiteSchema {
   /// "BSTK"
   private static let applicationID = 0x4253_544B
 
-  private static let migrations = [sessions]
+  private static let migrations = [sessions, apps]
 
   private static let sessions = """
     -- An ordinary command changes no indexed column. That is why expiry is found through review_at, which is
@@ -43,6 +43,16 @@ enum SQLiteSchema {
       expires_at INTEGER NOT NULL
     ) WITHOUT ROWID;
     CREATE INDEX creations_by_expiry ON creations (expires_at);
+    """
+
+  private static let apps = """
+    CREATE TABLE apps (
+      name TEXT NOT NULL,
+      version INTEGER NOT NULL,
+      published_at INTEGER NOT NULL,
+      source BLOB NOT NULL,
+      PRIMARY KEY (name, version)
+    );
     """
 
   /// Refuses, before changing anything, a database that is another program's or a newer build's.

@@ -1,0 +1,60 @@
+import BackstackCore
+import Flows
+import HTTPServer
+import Platform
+import Sessions
+
+extension API {
+  func publishApp(_ request: Request) async throws -> Response {
+    let isDryRun = try request.isOn("dryRun")
+    // A mistyped dryRun must not publish.
+    if let stray = request.query.first(where: { $0.name != "dryRun" }) {
+      throw Problem(.invalidRequest, "The query can only have \"dryRun\", not \(stray.name.quoted).")
+    }
+    return try await offLoop {
+      let compilation = Compilation(request.body, expectedName: request.appName)
+      guard let app = compilation.app else { throw Problem.invalidApp(compilation) }
+      let (version, affected): (Int, JSONObject?) =
+        if isDryRun {
+          try await sessions.apps.dryRun(app, source: request.body)
+        } else {
+          (try await sessions.apps.publish(app, source: request.body), nil)
+        }
+      let answer: JSONObject = [
+        "app": .string(app.name), "version": JSON(version), "warnings": .array(compilation.warnings.map(\.json)),
+        "affected": affected.map(JSON.object),
+      ]
+      return Response(json: answer)
+    }
+  }
+
+  func readApp(_ request: Request) async throws -> Response {
+    let (source, version) = try await sessions.apps.source(of: request.appName, version: request.appVersion())
+    let headers = [
+      ("Content-Type", "application/yaml"), ("X-Content-Type-Options", "nosniff"), ("ETag", "\"\(version)\""),
+      Response.noStore,
+    ]
+    return Response(status: 200, headers: headers, body: source)
+  }
+
+  func appGraph(_ request: Request) async throws -> Response {
+    let app = try await sessions.apps.app(request.appName, version: request.appVersion()).app
+    return await offLoop { Response(json: AppGraph(app)) }
+  }
+}
+
+extension Request {
+  fileprivate func appVersion() throws(Problem) -> Int? {
+    try number("version", atLeast: 1)
+  }
+}
+
+extension Problem {
+  fileprivate static func invalidApp(_ compilation: Compilation) -> Problem {
+    let errors = compilation.errors
+    let first = errors.first.map { "Line \($0.line), column \($0.column): \($0.message)" } ?? ""
+    return Problem(
+      .invalidApp, errors.count > 1 ? "\(first) \"errors\" lists all \(errors.count)." : first,
+      members: ["errors": .array(errors.map(\.json)), "warnings": .array(compilation.warnings.map(\.json))])
+  }
+}

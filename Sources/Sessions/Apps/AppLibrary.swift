@@ -1,0 +1,82 @@
+import BackstackCore
+import Flows
+import Platform
+
+/// The published apps. A version never changes, so it is compiled once and kept for as long as it is in use.
+package final class AppLibrary: Sendable {
+  private struct Key: Hashable {
+    let name: String
+    let version: Int
+  }
+
+  /// In bytes of source.
+  private static let cacheBudget = 8 << 20
+
+  let store: any Store
+  let clock: @Sendable () -> Timestamp
+  private let compiled = Cache<Key, App>(budget: cacheBudget)
+  private let compiling = Turns<Key>()
+
+  init(store: any Store, clock: @escaping @Sendable () -> Timestamp) {
+    self.store = store
+    self.clock = clock
+  }
+
+  /// Stores a file that has compiled to `app`, and returns its version.
+  package func publish(_ app: App, source: [UInt8]) async throws -> Int {
+    let version = try await store.publish(source, as: app.name, at: clock())
+    compiled.insert(app, for: Key(name: app.name, version: version), cost: source.count)
+    return version
+  }
+
+  package func list() async throws -> Page<AppListing> {
+    Page(items: try await store.apps(), next: nil)
+  }
+
+  /// The newest version, unless one is named.
+  package func source(of name: String, version: Int? = nil) async throws -> (source: [UInt8], version: Int) {
+    let version = try await number(of: name, version: version)
+    guard let source = try await store.source(of: name, version: version) else {
+      throw Problem(.notFound, "The app \(name.quoted) has no version \(version).")
+    }
+    return (source, version)
+  }
+
+  /// The newest version, unless one is named.
+  package func app(_ name: String, version: Int? = nil) async throws -> AppVersion {
+    let key = Key(name: name, version: try await number(of: name, version: version))
+    if let app = compiled[key] { return AppVersion(app, number: key.version) }
+    guard await compiling.take(key, within: .seconds(10)) else { throw Problem.busy }
+    defer { compiling.release(key) }
+    if let app = compiled[key] { return AppVersion(app, number: key.version) }
+    let source = try await source(of: name, version: key.version).source
+    guard let app = await offLoop({ Compilation(source).app }) else {
+      throw DamagedRecord(cause: "version \(key.version) of the app \(name.quoted) does not compile")
+    }
+    compiled.insert(app, for: key, cost: source.count)
+    return AppVersion(app, number: key.version)
+  }
+
+  func app(of session: Session) async throws -> App? {
+    guard let state = session.app else { return nil }
+    return try await app(state.name, version: state.version).app
+  }
+
+  private func number(of name: String, version: Int?) async throws -> Int {
+    if let version { return version }
+    guard let newest = try await store.newestVersion(of: name) else {
+      throw Problem(.notFound, "There is no app \(name.quoted). Publish its file with PUT /v1/apps/{name}.")
+    }
+    return newest
+  }
+}
+
+extension AppListing: JSONWritable {
+  package func write(to writer: inout JSONWriter) {
+    writer.object {
+      $0.member("app", name)
+      $0.member("version", version)
+      $0.member("publishedAt", publishedAt.description)
+    }
+  }
+}
