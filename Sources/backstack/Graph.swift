@@ -1,0 +1,48 @@
+import BackstackCore
+import Flows
+import Glibc
+import Platform
+
+struct Graph: Subcommand {
+  private enum Format: String, Keyword {
+    case mermaid, dot, json
+  }
+
+  static let name = "graph"
+  static let summary = "Draw an app file's flows and screens."
+  static let operands: String? = "FILE"
+  static let options = [format]
+  private static let format = Option("format", "FORMAT", default: "mermaid", "mermaid, dot or json.")
+
+  private let file: String
+  private let format: Format
+
+  init(_ arguments: Arguments) throws {
+    guard let file = arguments.operands.first, arguments.operands.count == 1 else {
+      throw UsageError("graph takes one file, not \(arguments.operands.count).")
+    }
+    let text = try arguments.text(Self.format)
+    guard let format = Format(rawValue: text) else {
+      throw UsageError("--format must be \(Format.expectation), not \(text.quoted).")
+    }
+    (self.file, self.format) = (file, format)
+  }
+
+  func run() async throws {
+    guard let app = try compileApp(at: file, reporting: Console.error) else { exit(1) }
+    let graph = AppGraph(app)
+    switch format {
+    case .mermaid: Console.output(graph.mermaid)
+    case .dot: Console.output(graph.dot)
+    case .json: Console.output(String(decoding: graph.bytes, as: UTF8.self))
+    }
+  }
+}
+
+/// Nil, with its errors reported, for a file that does not compile.
+func compileApp(at path: String, reporting report: (String) -> Void) throws(SystemError) -> App? {
+  let source = try readFile(path)
+  let (compilation, lines) = (Compilation(source), SourceLines(source))
+  for error in compilation.errors { report(error.rendered(file: path, source: lines)) }
+  return compilation.app
+}
