@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import sessions
+from . import checking, sessions
 from .load import Load, Measurement, measure
 from .process import Process, serving
 
@@ -30,6 +30,9 @@ class Bench:
     def durable(self) -> Measurement:
         with self._backstack() as server:
             return measure(server, self._push_and_back(sessions.create(server, SESSION_COUNT)), self.seconds)
+
+    def check(self, screens: int) -> Measurement:
+        return checking.measure(self.binary, self.directory, screens, self.seconds)
 
     @contextmanager
     def _backstack(self) -> Iterator[Process]:
@@ -83,4 +86,6 @@ class Row:
 ROWS = (
     Row("ceiling", Bench.ceiling),
     Row("durable", Bench.durable, relative_to="ceiling"),
+    Row("check-2000", lambda bench: bench.check(2000)),
+    Row("check-200", lambda bench: bench.check(200), relative_to="check-2000"),
 )
