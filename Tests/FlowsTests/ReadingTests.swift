@@ -46,6 +46,8 @@ import Testing
     ("a: {b: ${c}}", "1:9", "in quotes"),
     ("a: x ? y : z", "1:10", "in quotes"),
     ("a:\n\tb: 1", "2:1", "not tabs"),
+    ("```yaml\na: 1\n```", "1:1", "Markdown fence"),
+    ("a:\u{A0}1\nb: 2", "2:2", "no-break space"),
     ("a: 1\n---\nb: 2", "2:1", "second document"),
     ("a: &a [*a]", "1:8", "No anchor"),
     ("<<: 1", "1:5", "merges mappings"),

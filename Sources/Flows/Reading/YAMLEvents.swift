@@ -88,14 +88,19 @@ final class YAMLEvents {
     }
     let context = state.context.map { " \(String(cString: $0)) from line \(state.context_mark.line + 1)" } ?? ""
     let (line, column) = (state.problem_mark.line + 1, state.problem_mark.column + 1)
-    let advice = Self.advice(on: SourceLines(source)[line].prefix(column), problem: problem)
+    let lines = SourceLines(source)
+    let advice = Self.advice(on: lines[line].prefix(column), below: lines[line - 1], problem: problem)
     return Diagnostic(line: line, column: column, message: "This is not valid YAML: \(problem)\(context).\(advice)")
   }
 
   /// The usual causes, told from the line up to the place where libyaml gave up.
-  private static func advice(on line: ArraySlice<Unicode.Scalar>, problem: String) -> String {
+  private static func advice(on line: ArraySlice<Unicode.Scalar>, below above: [Unicode.Scalar], problem: String)
+    -> String
+  {
     func has(_ text: String) -> Bool { line.indices.contains { line[$0...].starts(with: text.unicodeScalars) } }
     if line.last == "\t" { return " Indent with spaces, not tabs." }
+    if line.elementsEqual(["`"]) { return " Remove the Markdown fence around the file." }
+    if (above + line).contains("\u{A0}") { return " A no-break space is on this line or the one above. Retype it." }
     if has(": !") { return " \(YAMLReader.tagAdvice)" }
     if line.suffix(2).elementsEqual("${".unicodeScalars) { return " Inside {} or [], put text with ${...} in quotes." }
     return problem.hasPrefix("mapping values") ? " Check the indentation, and put text with \": \" in quotes." : ""
