@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
 pytest.register_assert_rewrite("harness")
 
-from harness import Client, Server, Session  # noqa: E402
+from harness import AppSession, Client, Server, Session, app_file, put_app  # noqa: E402
 
 
 @pytest.fixture(scope="module")
@@ -42,3 +43,20 @@ def client(server: Server) -> Iterator[Client]:
 def session(client: Client) -> Session:
     """A new session on its first screen, `home`."""
     return Session.create(client)
+
+
+@pytest.fixture
+def app_name() -> str:
+    """A name that no other test publishes under."""
+    return f"app{uuid4().hex}"
+
+
+@pytest.fixture
+def play(client: Client, app_name: str) -> Callable[..., Session]:
+    """Publishes an `app_file` and starts a session of it, with any other fields of creation."""
+
+    def start(flows: str, links: str = "", defaults: object = None, **fields: object) -> Session:
+        put_app(client, app_name, app_file(app_name, flows, links, defaults)).expect()
+        return AppSession.create(client, {"app": app_name, **fields})
+
+    return start

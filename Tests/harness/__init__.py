@@ -1,8 +1,21 @@
 """Drives the real Backstack binary from outside, as a user would."""
 
+from .apps import AppSession, app_file, put_app
 from .client import Answer, Client
 from .server import Server, complaint, run
 from .session import Session
 from .timing import at_once, wait_until
 
-__all__ = ["Answer", "Client", "Server", "Session", "at_once", "complaint", "run", "wait_until"]
+__all__ = [
+    "Answer",
+    "AppSession",
+    "Client",
+    "Server",
+    "Session",
+    "app_file",
+    "at_once",
+    "complaint",
+    "put_app",
+    "run",
+    "wait_until",
+]
