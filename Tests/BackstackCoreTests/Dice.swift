@@ -48,6 +48,8 @@ struct Dice {
       body = oneIn(2) ? destination() : tabs(oneIn(30) ? (0...16).map(String.init) : ["a", "b"]).object ?? [:]
     case .selectTab:
       body["tab"] = pick(Self.words)
+    case .send, .open, .set, .migrate:
+      break
     case .batch:
       body["commands"] = .array(
         (0..<roll(5)).map { _ in

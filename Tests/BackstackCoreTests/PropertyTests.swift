@@ -32,7 +32,7 @@ struct PropertyTests {
       try auditor.accept(ending)
       #expect(auditor.running.isEmpty)
     }
-    #expect(accepted == Set(CommandName.allCases))
+    #expect(accepted == Set(CommandName.allCases).subtracting([.send, .open, .set, .migrate]))
     #expect(refused == Self.refusals)
   }
 
