@@ -17,6 +17,12 @@ extension JSON {
     return (try? isSame(as: other, meter: &meter)) == true
   }
 
+  /// Metered, since a client's number of many digits is read again for each choice. Too much work is a no.
+  func isOne(of choices: [JSON]) -> Bool {
+    var meter = Meter()
+    return (try? JSON.array(choices).contains(self, meter: &meter)) == true
+  }
+
   func isSame(as other: JSON, meter: inout Meter) throws(EvaluationError) -> Bool {
     try meter.charge(nodes: 1)
     switch (self, other) {

@@ -37,7 +37,7 @@ extension DataField {
   /// A sentence to show beside the field. It never repeats the value, which may be a password.
   fileprivate func complaint(about value: JSON, choices: [JSON]?) -> String? {
     guard kind.fits(value) else { return "This must be \(kind.expectation)." }
-    if let choices, !choices.contains(where: { $0.isSame(as: value) }) { return "This is not one of the choices." }
+    if let choices, !value.isOne(of: choices) { return "This is not one of the choices." }
     if let minimum, value.isNumber(below: minimum) { return "This must be at least \(minimum)." }
     if let maximum, maximum.isNumber(below: value) { return "This must be at most \(maximum)." }
     if let length = value.string?.unicodeScalars.count ?? value.array?.count {
