@@ -13,6 +13,7 @@ struct Budget {
   private var stepsTaken = 0
   private var depth = 0
   private var offersShown = 0
+  private var wasRefunded = false
   private var restarts: [Router.ID: Int] = [:]
 
   mutating func takeStep(at line: Int) throws(Problem) {
@@ -48,6 +49,12 @@ struct Budget {
   mutating func restart(_ router: Router.ID) -> Bool {
     restarts[router, default: 0] += 1
     return restarts[router, default: 0] <= Limits.batchCommands
+  }
+
+  /// Gives back what was spent since `earlier` on work that has been undone. Only once, so that it stays a bound.
+  mutating func refund(to earlier: Budget) {
+    guard !wasRefunded else { return }
+    (meter, stepsTaken, restarts, wasRefunded) = (earlier.meter, earlier.stepsTaken, earlier.restarts, true)
   }
 
   mutating func takeCall(from place: String, at line: Int) throws(Problem) {

@@ -33,7 +33,8 @@ extension Interpreter {
       try sendActions(of: match, policy: policy)
     } catch let problem as Problem {
       if let line { throw problem.blaming(line: line) }
-      let spent = budget
+      var spent = budget
+      spent.refund(to: before.budget)
       self = before
       (budget, state.link) = (spent, nil)
     }
