@@ -154,3 +154,26 @@ def test_a_folder_is_reloaded_and_a_broken_save_leaves_the_last_good_version(sta
     wait_until(lambda: title() == "Second")
     server.restart()
     assert AppSession.create(client, {"app": "live"}).state["appVersion"] == 2
+
+
+def test_a_child_keeps_its_handlers_when_the_root_flow_is_renamed(client, app_name):
+    flows = """
+        main:
+          start: home
+          screens: {home: {actions: {ask: [{push: {flow: child}, on: {cancelled: [note: heard]}}]}}}
+        child: {start: question, screens: {question: {}}}
+    """
+    file = app_file(app_name, flows)
+    put_app(client, app_name, file).expect()
+    session = AppSession.create(client, {"app": app_name})
+    session.act("ask")
+    put_app(client, app_name, file.replace("main", "entry")).expect()
+    session.do("migrate")
+    session.do("back")
+    assert session.notes == "heard"
+
+
+def test_a_style_on_a_push_is_only_a_warning(client, app_name):
+    file = app_file(app_name, "main: {start: [push: {screen: home, style: alert}], screens: {home: {}}}")
+    [warning] = put_app(client, app_name, file).expect()["warnings"]
+    assert "present" in warning["message"]

@@ -13,7 +13,6 @@ import Testing
     ("push: {§scren: home}", #"Did you mean "screen"?"#),
     ("push: §{screen: home, flow: child}", "exactly one"),
     ("push: {screen: home, params: §[1]}", "must be a mapping"),
-    ("push: {screen: home, §style: alert}", #"Only "present""#),
     ("present: {screen: home, style: §fullscreen}", #"Did you mean "fullScreen"?"#),
     ("present: {screen: home, §target: home}", #"Only "replace""#),
     ("replace: {screen: home, target: §gone}", "no screen"),

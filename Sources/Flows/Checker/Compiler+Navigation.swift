@@ -28,7 +28,10 @@ extension Compiler {
 
   private func subject(of verb: Launch.Verb, _ body: YAMLNode, at place: Place) -> Launch.Subject? {
     guard body.entries != nil else { return screenName(body, in: place.flow).map(Launch.Subject.screen) }
-    let own = verb == .present ? ["style"] : verb == .replace ? ["target"] : []
+    let own = verb == .replace ? ["style", "target"] : ["style"]
+    if verb != .present, let style = body["style"] {
+      report.warning(style, "A style has an effect only on \"present\".")
+    }
     let errorCount = report.errors.count
     _ = record(body, "\"\(verb)\"", keys: ["screen", "flow", "params", "transition"] + own)
     switch (body["screen"], body["flow"]) {

@@ -25,7 +25,6 @@ extension Compiler {
   private static func advice(onMisplaced key: String) -> String? {
     switch key {
     case "on": " It goes beside a \"call\" or a step that starts a flow, in line with the step's name."
-    case "style": " Only \"present\" takes a style."
     case "target": " Only \"replace\" takes a target."
     default: nil
     }

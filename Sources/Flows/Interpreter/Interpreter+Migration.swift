@@ -6,6 +6,9 @@ extension Interpreter {
     state.context = state.context.adding(defaults: newest.app.context, newSince: app.context)
     state.version = newest.number
     app = newest.app
+    for child in navigation.coordinators where child.parent == navigation.coordinators.first?.id {
+      state.flows[child.id]?.origin?.move(toFlow: app.root)
+    }
 
     let reason = CommandName.migrate.reason
     let lost = app.lostCoordinators(in: navigation)
@@ -55,6 +58,22 @@ extension App {
     navigation.coordinators.reduce(into: []) { lost, coordinator in
       guard let parent = coordinator.parent else { return }
       if lost.contains(parent) || flows[coordinator.flow] == nil { lost.insert(coordinator.id) }
+    }
+  }
+}
+
+extension Origin {
+  /// Keeps a child of the root with its handlers when the root flow is renamed.
+  fileprivate mutating func move(toFlow flow: String) {
+    switch self {
+    case .step(var site):
+      site.flow = flow
+      self = .step(site)
+    case .guarding(var putOff):
+      guard case .step(var site, let locals) = putOff.starter else { return }
+      site.flow = flow
+      putOff.starter = .step(site, locals)
+      self = .guarding(putOff)
     }
   }
 }
