@@ -15,13 +15,21 @@ RELEASE_BINARY := .build/release/backstack
 SWIFT_FILES := Package.swift Sources Tests
 STRICT := -Xswiftc -warnings-as-errors
 
+FUZZ := .build/fuzz
+FUZZ_TARGETS := $(basename $(notdir $(wildcard Tests/Fuzz/*.swift)))
+FUZZ_SECONDS ?= 300
+# Outside Package.swift, where these would be unsafeFlags and keep other packages from depending on this one.
+FUZZ_SWIFTC := swiftc -sanitize=fuzzer -O -g -wmo -parse-as-library -swift-version 6 -warnings-as-errors \
+	-package-name backstack -I Sources/CYAML -I $(FUZZ) -L $(FUZZ)
+FUZZ_LIBRARY := $(FUZZ_SWIFTC) -enable-testing -emit-module -emit-library -static
+
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 missing = $(strip $(foreach package,$(1),\
 	$(if $(filter installed,$(shell dpkg-query -Wf '$${db:Status-Status} ' $(package) 2>/dev/null)),,$(package))))
 install = $(if $(call missing,$(1)),$(SUDO) apt-get update && \
 	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $(call missing,$(1)))
 
-.PHONY: run release debug test test-swift test-python lint format bench build-packages test-tools
+.PHONY: run release debug test test-swift test-python lint format bench fuzz build-packages test-tools
 # apt and SwiftPM each take a lock, so targets cannot run side by side.
 .NOTPARALLEL:
 
@@ -59,6 +67,19 @@ format: test-tools
 bench: release
 	$(call install,$(BENCH_PACKAGES))
 	PYTHONPATH=Tests python3 -m Benchmarks --binary $(RELEASE_BINARY) $(ARGS)
+
+fuzz: $(FUZZ_TARGETS:%=$(FUZZ)/%)
+	printf '%s\n' $(FUZZ_TARGETS) | xargs -P 0 -n 1 Tests/Fuzz/run.sh $(FUZZ) $(FUZZ_SECONDS)
+
+$(FUZZ)/libBackstackCore.a: $(shell find Sources/BackstackCore -name '*.swift') | build-packages
+	mkdir -p $(FUZZ)
+	@$(FUZZ_LIBRARY) -module-name BackstackCore -o $@ $^
+
+$(FUZZ)/libFlows.a: $(shell find Sources/Flows -name '*.swift') $(FUZZ)/libBackstackCore.a
+	@$(FUZZ_LIBRARY) -module-name Flows -o $@ $(filter %.swift,$^)
+
+$(FUZZ)/%: Tests/Fuzz/%.swift $(FUZZ)/libFlows.a
+	$(FUZZ_SWIFTC) -module-name Fuzz -o $@ $< -lFlows -lBackstackCore
 
 build-packages:
 	$(call install,$(BUILD_PACKAGES))

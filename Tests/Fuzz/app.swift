@@ -1,0 +1,57 @@
+import BackstackCore
+
+@testable import Flows
+
+/// Compiles the input as an app file. If that gives an app, takes a short walk through a session of it.
+@_cdecl("LLVMFuzzerTestOneInput")
+public func fuzzApp(_ start: UnsafePointer<UInt8>, _ count: Int) -> CInt {
+  let compilation = Compilation(Array(UnsafeBufferPointer(start: start, count: count)))
+  precondition(
+    (compilation.app == nil) != compilation.errors.isEmpty, "a file gives both an app and errors, or neither")
+  guard let app = compilation.app else { return 0 }
+
+  var occasion = Occasion(sessionID: "s1", now: 1_800_000_000)
+  occasion.newest = AppVersion(app, number: 2)
+  occasion.replies = [200, 404, nil].map { CallReply(status: $0, body: ["id": 1]) }
+  guard var session = try? Interpreter(starting: AppVersion(app, number: 1), occasion: occasion),
+    (try? session.conclude()) != nil
+  else { return 0 }
+
+  // Seeded by the input, so that a saved one repeats its walk.
+  var dice = UInt32(truncatingIfNeeded: count)
+  for _ in 0..<20 {
+    let commands = session.plausibleCommands
+    dice = dice &* 1_664_525 &+ 1_013_904_223
+    var next = Interpreter(
+      app, navigation: session.navigation, state: session.state, user: session.user, occasion: occasion)
+    guard (try? next.perform(commands[Int(dice >> 16) % commands.count], force: false, isInBatch: false)) != nil,
+      (try? next.conclude()) != nil
+    else { continue }
+    session = next
+    precondition(session.navigation.top != nil, "a session has no screen")
+  }
+  precondition((try? Navigation(Fields(JSON(parsing: session.navigation.bytes)))) != nil, "a stack cannot be read back")
+  precondition((try? AppState(Fields(JSON(parsing: session.state.bytes)))) != nil, "a state cannot be read back")
+  return 0
+}
+
+extension Interpreter {
+  fileprivate var plausibleCommands: [AppCommand] {
+    let sends = (navigation.top?.offers ?? []).map { offer in
+      let data = (offer["data"]?.array ?? []).map { ($0["name"]?.string ?? "", plausibleValue(for: $0)) }
+      return AppCommand.send(action: offer["name"]?.string ?? "", data: JSONObject(data))
+    }
+    let tabs = navigation.routers.compactMap(\.tab).map { AppCommand.leave(.selectTab($0)) }
+    let links = app.links.map { AppCommand.open(url: $0.pattern) }
+    return sends + sends + tabs + links + [.leave(.back()), .leave(.dismiss()), .migrate]
+  }
+}
+
+private func plausibleValue(for field: JSON) -> JSON {
+  let samples: JSON = [
+    "email": "ada@example.com", "date": "2024-02-29", "string": "long enough", "password": "long enough",
+    "number": 1, "integer": 1, "boolean": true, "object": [:], "array": [],
+  ]
+  return field["enum"]?.array?.first ?? field["value"] ?? samples[(field["format"] ?? field["type"])?.string ?? ""]
+    ?? .null
+}

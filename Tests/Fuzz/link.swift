@@ -1,0 +1,21 @@
+import BackstackCore
+
+@testable import Flows
+
+private let links: [Link] = [
+  [], [.literal("products")], [.literal("products"), .literal("new")], [.literal("products"), .parameter("sku")],
+  [.parameter("shop"), .literal("café"), .parameter("item")],
+].map { Link(pattern: "\($0)", segments: $0, line: 1) }
+
+/// Reads the input as a URL, and then as a value to be carried in one.
+@_cdecl("LLVMFuzzerTestOneInput")
+public func fuzzLink(_ start: UnsafePointer<UInt8>, _ count: Int) -> CInt {
+  let text = String(decoding: UnsafeBufferPointer(start: start, count: count), as: UTF8.self)
+  _ = try? LinkMatch(url: text, among: links)
+
+  guard !text.isEmpty, text != "new" else { return 0 }
+  let match = try? LinkMatch(url: "shop://products/\(text.percentEncoded)?q=\(text.percentEncoded)", among: links)
+  let expected: Locals = [.link: ["sku": .string(text)], .query: ["q": .string(text)]]
+  precondition(match?.locals == expected, "an escaped value does not come back as it was")
+  return 0
+}
