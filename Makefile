@@ -35,7 +35,7 @@ install = $(if $(call missing,$(1)),$(SUDO) apt-get update && \
 
 run: release
 	$(call install,$(EXAMPLE_PACKAGES))
-	exec $(RELEASE_BINARY) serve $(ARGS)
+	exec $(RELEASE_BINARY) serve --apps Public/examples $(ARGS)
 
 release: build-packages
 	swift build -c release --product backstack $(RELEASE_FLAGS)

@@ -9,10 +9,16 @@ from pathlib import Path
 
 import pytest
 
+from harness.server import BINARY, child_environment
+
 PROJECT = Path(__file__).resolve().parents[2]
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
 DOCUMENTED_ADDRESS = "127.0.0.1:8080"
 ELISION = "…"
+REDIRECTIONS = {"save": ">", "append": ">>"}
+RUNNABLE_BLOCK = re.compile(
+    r"^(?:<!-- (save|append) (\S+) -->\n```\w+|```console)\n(.*?)^```$", re.MULTILINE | re.DOTALL
+)
 
 
 @dataclass
@@ -35,7 +41,10 @@ def blocks(text, language):
 
 def examples(text):
     found = []
-    for block in blocks(text, "console"):
+    for verb, file, block in RUNNABLE_BLOCK.findall(text):
+        if file:
+            found.append(Example(f"printf %s {shlex.quote(block)} {REDIRECTIONS[verb]} {shlex.quote(file)}"))
+            continue
         assert block.startswith("$ "), f"a console block starts with a command:\n{block}"
         for line in block.splitlines():
             if line.startswith("$ "):
@@ -53,7 +62,7 @@ def run_in_one_shell(commands, folder):
     shell = subprocess.run(
         ["bash", "-euo", "pipefail", "-c", script],
         cwd=folder,
-        env={**os.environ, "no_proxy": "*"},
+        env=child_environment({"no_proxy": "*", "PATH": f"{BINARY.parent}:{os.environ['PATH']}"}),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

@@ -1,0 +1,95 @@
+"""The apps in Public/examples: checked, tested, and walked through at random."""
+
+import json
+import random
+import re
+from pathlib import Path
+
+import pytest
+from ruamel.yaml import YAML
+
+from harness import Session, run
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "Public/examples"
+APPS = sorted(path.stem for path in EXAMPLES.glob("*.yaml") if not path.name.endswith(".test.yaml"))
+SESSIONS, COMMANDS_PER_SESSION = 20, 500
+
+WORDS = ["mug", "lamp", "7", "a b/c?", "${1 + 1}", "Åse 🏕", '<b>"']
+LINKS = {"shop": ["/products/mug", "/products/a%2Fb/buy", "shop://search?q=lamp", "https://shop.example/account/"]}
+BACKEND_PATCHES = {
+    "shop": [{"payment": "settled"}, {"payment": "declined"}, {"signedIn": False}],
+    "signup": [{"name": "Renamed"}, {"avatar": None}],
+}
+# What a client that offers only valid choices can still be told.
+HARMLESS_REFUSALS = {"at_root", "no_modal", "locked"}
+
+
+def valid_value(field, dice):
+    if field["type"] == "integer":
+        return dice.randint(0, 4)
+    if field.get("format") == "email":
+        return "walker@example.com"
+    return dice.choice(WORDS).ljust(field.get("minLength", 0), "x")
+
+
+def random_command(app, session, dice):
+    sends = [
+        {
+            "action": action["name"],
+            "data": {field["name"]: valid_value(field, dice) for field in action.get("data", [])},
+        }
+        for action in session.top.get("actions", [])
+    ]
+    choices = [
+        (12, "send", sends),
+        (4, "back", [{}, {}, {"count": 2}, {"toRoot": True}]),
+        (1, "dismiss", [{}, {"all": True}]),
+        (1, "select-tab", [{"tab": router["tab"]} for router in session.state["routers"] if "tab" in router]),
+        (1, "open", [{"url": url} for url in LINKS.get(app, [])]),
+        (1, "set", [{"context": patch} for patch in BACKEND_PATCHES[app]]),
+    ]
+    command, bodies = dice.choice([(name, bodies) for weight, name, bodies in choices if bodies for _ in range(weight)])
+    return command, dice.choice(bodies)
+
+
+def declared_screens(app):
+    flows = YAML(typ="safe").load(EXAMPLES / f"{app}.yaml")["flows"]
+    return {screen for flow in flows.values() for screen in flow.get("screens", {})}
+
+
+@pytest.mark.parametrize("app", APPS)
+def test_the_checker_finds_nothing(app):
+    checked = run(EXAMPLES, "check", f"{app}.yaml")
+    assert checked.returncode == 0, checked.stdout + checked.stderr
+    assert not re.search(r"\.yaml:\d+:\d+", checked.stdout + checked.stderr)
+
+
+@pytest.mark.parametrize("app", APPS)
+def test_its_own_tests_pass_and_reach_everything(app):
+    tested = run(EXAMPLES, "test", f"{app}.test.yaml")
+    assert tested.returncode == 0, tested.stdout + tested.stderr
+    assert re.search(r"\b[1-9]\d* passed, 0 failed", tested.stdout)
+    assert "not reached" not in tested.stdout.lower()
+
+
+@pytest.mark.parametrize("app", APPS)
+def test_random_walks_keep_the_rules_and_reach_every_screen(app, start_server):
+    client = start_server("--store", "memory", "--apps", str(EXAMPLES)).client()
+    reached = set()
+    for seed in range(SESSIONS):
+        dice = random.Random(seed)
+        session = Session.create(client, {"app": app})
+        for step in range(COMMANDS_PER_SESSION):
+            command, body = random_command(app, session, dice)
+            answer = session.send(command, body)
+            if answer.status == 200:
+                session.accept(answer)
+            else:
+                where = f"seed {seed}, step {step}: {command} {json.dumps(body)} on {session.layout}"
+                assert answer.json["code"] in HARMLESS_REFUSALS, f"{where}: {answer.json['detail']}"
+                assert answer.json["session"] == {**session.state, "events": []}, where
+            assert session.top.get("title"), session.top
+            assert session.top.get("content"), session.top
+            reached.add(session.top["name"])
+        session.check_stored()
+    assert reached == declared_screens(app)

@@ -1,0 +1,102 @@
+"""Public/app.schema.json, which editors use, agrees with the server about the shape of an app file."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+from jsonschema import Draft7Validator
+from ruamel.yaml import YAML
+
+PROJECT = Path(__file__).resolve().parents[2]
+SCHEMA_FILE = PROJECT / "Public/app.schema.json"
+SCHEMA = json.loads(SCHEMA_FILE.read_text())
+EXAMPLES = sorted(path for path in PROJECT.glob("Public/examples/*.yaml") if not path.name.endswith(".test.yaml"))
+DOCUMENTED = [
+    pytest.param(block, id=f"{page.name}-{number}")
+    for page in sorted(PROJECT.glob("docs/*.md"))
+    for number, block in enumerate(re.findall(r"^```yaml\n(.*?)^```$", page.read_text(), re.MULTILINE | re.DOTALL))
+    if "\nflows:" in block
+]
+
+
+def mistakes(text):
+    return [error.message for error in Draft7Validator(SCHEMA).iter_errors(YAML(typ="safe").load(text))]
+
+
+def app(top="", flow="", screen="title: Home"):
+    return (
+        f"{{app: sample, root: main, flows: {{main: {{start: home, screens: {{home: {{{screen}}}}}, {flow}}}}}, {top}}}"
+    )
+
+
+def step(text):
+    return app(screen=f"actions: {{go: [{text}]}}")
+
+
+def field(text):
+    return app(screen=f"actions: {{go: {{data: {{it: {text}}}, do: [back]}}}}")
+
+
+RIGHT = [
+    app(),
+    app(top="public: true, links: {/home: {inPlace: true}}"),
+    app(screen="hideBar: true, locked: state.busy, whenLocked: [dismiss], onShow: [], onPop: []"),
+    step("clear, restart"),
+    step("back: {count: 2}"),
+    step("dismiss: {all: true}"),
+    step("replace: {screen: home, target: home, transition: fade}"),
+    step("{call: {service: bank, path: /pay, method: PUT, timeout: 2}, on: {ok: [back], failed: [back]}}"),
+    field("{type: integer, optional: true, minimum: 1, maximum: 9, enum: [1, 2]}"),
+]
+WRONG = [
+    "{app: sample, root: main}",
+    app(top="colour: red"),
+    app(top="links: {/home: {tabs: home}}"),
+    app(flow="outcomes: done"),
+    app(flow="guards: [{if: context.known}]"),
+    app(screen="titel: Home"),
+    app(screen="onShow: {push: home}"),
+    step("pop"),
+    step("{push: home, present: home}"),
+    step("push: {params: {}}"),
+    step("push: {screen: home, flow: main}"),
+    step("present: {screen: home, style: drawer}"),
+    step("if: state.ready"),
+    step("{set: {state.x: 1}, then: [back]}"),
+    step("{set: {state.x: 1}, on: {ok: [back]}}"),
+    step("set: {client.x: 1}"),
+    step("call: {path: /pay}"),
+    field("text"),
+    field("{type: string, format: phone}"),
+]
+
+
+def test_the_schema_is_valid_and_served(client):
+    Draft7Validator.check_schema(SCHEMA)
+    assert client.get("/app.schema.json").expect() == SCHEMA
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
+def test_an_example_names_the_schema_and_fits_it(path):
+    text = path.read_text()
+    named = re.match(r"# yaml-language-server: \$schema=(.+)", text)[1]
+    assert (path.parent / named).resolve() == SCHEMA_FILE
+    assert mistakes(text) == []
+
+
+@pytest.mark.parametrize("text", DOCUMENTED)
+def test_an_app_in_the_docs_fits(text):
+    assert mistakes(text) == []
+
+
+@pytest.mark.parametrize("text", RIGHT)
+def test_the_schema_and_the_server_both_accept(text, client):
+    assert mistakes(text) == []
+    client.request("PUT", "/v1/apps/sample?dryRun=true", text.encode()).expect()
+
+
+@pytest.mark.parametrize("text", WRONG)
+def test_the_schema_and_the_server_both_refuse(text, client):
+    assert mistakes(text)
+    client.request("PUT", "/v1/apps/sample?dryRun=true", text.encode()).problem(422, "invalid_app")
