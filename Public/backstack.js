@@ -34,12 +34,14 @@
 
 /** A refusal by the server or, with status 0 and code `unreachable`, the lack of an answer. */
 export class Problem extends Error {
-  /** @param {{status: number, code: string, detail: string, session?: Session}} problem */
-  constructor({ status, code, detail, session }) {
-    super(detail);
-    this.status = status;
-    this.code = code;
-    this.session = session;
+  /** @param {{status: number, code: string, detail: string} & JSONObject} members */
+  constructor(members) {
+    super(members.detail);
+    this.status = members.status;
+    this.code = members.code;
+    this.session = /** @type {Session | undefined} */ (members.session);
+    /** The whole problem document, with such members as `errors`. */
+    this.members = members;
   }
 
   /** Whether the same request may succeed later. */
@@ -77,6 +79,28 @@ export class Backstack {
   /** @param {string[]} segments The path below `/v1/sessions`. */
   url(...segments) {
     return [this.#sessions, ...segments.map(encodeURIComponent)].join("/");
+  }
+
+  /**
+   * One request to any route. A string body is sent as it is, and any other as JSON.
+   * @param {string} method
+   * @param {string} path Such as `/v1/apps`.
+   * @param {{body?: string | JSONObject, headers?: Record<string, string>, signal?: AbortSignal}} [options]
+   * @returns {Promise<Response>}
+   */
+  async request(method, path, { body, headers, signal } = {}) {
+    const text = typeof body === "object" ? JSON.stringify(body) : body;
+    const url = new URL(`..${path}`, this.#sessions);
+    const response = await fetch(url, { method, headers, body: text, signal }).catch(() => {
+      throw new Problem({ status: 0, code: "unreachable", detail: "The server did not answer." });
+    });
+    if (response.ok) return response;
+    throw new Problem(await response.json());
+  }
+
+  /** @type {(id: string) => Promise<Session>} */
+  session(id) {
+    return this.get(id);
   }
 
   /** @type {(body?: JSONObject) => Promise<Session>} */
