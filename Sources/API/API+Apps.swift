@@ -37,6 +37,10 @@ extension API {
     return Response(status: 200, headers: headers, body: source)
   }
 
+  func appFunnel(_ request: Request) async throws -> Response {
+    Response(json: try await sessions.apps.funnel(of: request.appName, version: request.appVersion()))
+  }
+
   func appGraph(_ request: Request) async throws -> Response {
     let app = try await sessions.apps.app(request.appName, version: request.appVersion()).app
     return await offLoop { Response(json: AppGraph(app)) }

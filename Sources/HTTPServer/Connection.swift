@@ -15,6 +15,7 @@ final class Connection: @unchecked Sendable {
     case responding(isSuspended: Bool)
     case ready(Response)
     case writing
+    case streaming(StreamWriter)
     case closed
   }
 
@@ -62,7 +63,7 @@ final class Connection: @unchecked Sendable {
       if piece.isEmpty { return refuse(.bodyTooLarge(limit: limit)) }
     case .ready(let response):
       return send(response)
-    case .responding, .writing:
+    case .responding, .writing, .streaming:
       break
     case .idle, .closed:
       return false
@@ -84,7 +85,7 @@ final class Connection: @unchecked Sendable {
   }
 
   /// Drops a client that is too slow with its request. libmicrohttpd's own timeout counts only silence.
-  func sweep(now: ContinuousClock.Instant, requestDeadline: Duration) {
+  func sweep(now: ContinuousClock.Instant, requestDeadline: Duration, interval: Duration) {
     if case .idle(let bytesBefore) = phase {
       // libmicrohttpd says nothing until the request line is whole, so ask the kernel whether one has begun.
       let progress = tcp_progress_of(socket)
@@ -102,6 +103,10 @@ final class Connection: @unchecked Sendable {
       let since = readingSince ?? now
       readingSince = since
       if now - since >= requestDeadline { abandon() }
+    case .streaming(let writer):
+      // A suspended connection would not notice that its peer has left until it is written to.
+      if !tcp_progress_of(socket).is_established { return abandon() }
+      if daemon.isDraining { writer.end() } else { writer.beat(now: now, lookingAgainIn: interval) }
     case .idle, .responding, .ready, .writing, .closed:
       break
     }
@@ -145,6 +150,7 @@ final class Connection: @unchecked Sendable {
       MHD_resume_connection(handle)
       daemon.hasResumedConnection = true
     }
+    if case .streaming(let writer) = phase { writer.end() }
     phase = next
   }
 
@@ -153,8 +159,11 @@ final class Connection: @unchecked Sendable {
   }
 
   private func send(_ response: Response) -> Bool {
-    phase = .writing
+    let writer = request.method == "HEAD" ? nil : response.stream.map { StreamWriter($0, on: handle, daemon: daemon) }
+    phase = writer.map(Phase.streaming) ?? .writing
+    // A stream may last for days, and has no more use for its request.
+    request = Request(method: "", path: [])
     // After a refusal there is no telling where the next request starts.
-    return response.queue(on: handle, closing: hasUnreadInput || daemon.isDraining)
+    return response.queue(on: handle, closing: hasUnreadInput || daemon.isDraining, writer: writer)
   }
 }

@@ -54,7 +54,9 @@ private final class Driver: @unchecked Sendable {
       daemon.lingering.discardInput(now: now)
       if let drainDeadline, daemon.connections.isEmpty || now >= drainDeadline { break }
       if now >= nextSweep {
-        for connection in daemon.connections.values { connection.sweep(now: now, requestDeadline: requestDeadline) }
+        for connection in daemon.connections.values {
+          connection.sweep(now: now, requestDeadline: requestDeadline, interval: sweepInterval)
+        }
         nextSweep = now + sweepInterval
       }
       if !daemon.hasWork { sleep(for: nextSweep - now) }

@@ -3,10 +3,12 @@ import CMicrohttpd
 extension Response {
   /// Hands a copy to libmicrohttpd, which adds `Date` and `Content-Length` and leaves the body off for `HEAD`.
   /// Returns whether it was taken.
-  func queue(on connection: OpaquePointer, closing: Bool) -> Bool {
-    let copy = body.withUnsafeBytes { bytes in
-      MHD_create_response_from_buffer(bytes.count, .init(mutating: bytes.baseAddress), .RESPMEM_MUST_COPY)
-    }
+  func queue(on connection: OpaquePointer, closing: Bool, writer: StreamWriter?) -> Bool {
+    let copy =
+      writer?.makeResponse()
+      ?? body.withUnsafeBytes { bytes in
+        MHD_create_response_from_buffer(bytes.count, .init(mutating: bytes.baseAddress), .RESPMEM_MUST_COPY)
+      }
     guard let copy else { return false }
     defer { MHD_destroy_response(copy) }
     for header in headers { MHD_add_response_header(copy, header.name, Self.oneLine(header.value)) }

@@ -13,6 +13,9 @@ package struct Answer: Sendable {
   /// Whether this repeats an earlier answer to the same idempotency key.
   package internal(set) var isReplayed = false
 
+  /// An app's results are its own business, and the user's device has no need of them.
+  var visibleEvents: [Event] { labels.app == nil ? events : events.map(\.withoutResult) }
+
   /// The same session as a `GET` gives it.
   var withoutEvents: Answer { Answer(id: id, revision: revision, labels: labels, navigation: navigation) }
 }
@@ -25,8 +28,7 @@ extension Answer: JSONWritable {
       labels.writeMembers(to: &$0)
       navigation.writeSessionMembers(to: &$0)
       inspection.writeMembers(to: &$0)
-      // An app's results are its own business, and the user's device has no need of them.
-      $0.member("events", labels.app == nil ? events : events.map(\.withoutResult))
+      $0.member("events", visibleEvents)
       if !animated { $0.member("animated", false) }
     }
   }

@@ -65,7 +65,7 @@ struct Draft {
     if row.state.count > Limits.stateBytes, row.state.count > original.row.state.count {
       try Limits.check(row.state.count, isAtMost: Limits.stateBytes, "bytes of session state")
     }
-    return Write(operation: operation, row: row, entry: entry, droppedChapters: dropped)
+    return Write(operation: operation, row: row, entry: entry, droppedChapters: dropped, counters: funnelCounters)
   }
 
   private mutating func addRevision(command: String) -> Write.Entry {

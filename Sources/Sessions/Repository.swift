@@ -8,6 +8,7 @@ final class Repository: Sendable {
   private static let patience = Duration.seconds(5)
 
   let store: any Store
+  let audience = Audience()
   private let cache: Cache<Session.ID, Session>
   private let turns = Turns<Session.ID>()
 
@@ -53,6 +54,7 @@ final class Repository: Sendable {
     } catch {
       // Only the store knows now whether it happened.
       cache.remove(write.row.id)
+      audience.tell(write.row.id, .lookAgain)
       throw error
     }
     if let session { remember(session, storedAs: write.row) } else { cache.remove(write.row.id) }

@@ -45,6 +45,8 @@ extension SessionService {
   private func end(_ session: Session, because reason: Reason) async throws {
     var draft = Draft(session, at: clock())
     draft.endEverything(because: reason)
-    try await repository.commit(Write(operation: .delete, row: draft.session.row), leaving: nil)
+    try await repository.commit(
+      Write(operation: .delete, row: draft.session.row, counters: draft.funnelCounters), leaving: nil)
+    repository.audience.tell(session.id, .message(StreamMessage(ending: draft)))
   }
 }

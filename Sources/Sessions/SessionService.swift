@@ -42,7 +42,9 @@ package final class SessionService: Sendable {
       }
       let write = try draft.seal(.update(changesUser: draft.changesUser), command: name.rawValue, attempt: attempt)
       try await repository.commit(write, leaving: draft.session)
-      return draft.answer
+      let answer = draft.answer
+      if write.entry != nil { repository.audience.tell(id, .message(StreamMessage(.change, answer))) }
+      return answer
     }
   }
 

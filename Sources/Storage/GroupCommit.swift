@@ -54,3 +54,14 @@ final class GroupCommit: Sendable {
     }
   }
 }
+
+extension [Write] {
+  /// What the applied writes add to each counter, so that a batch touches a counter once.
+  func counts(where applied: [Bool]) -> [FunnelCounter: Int] {
+    var counts: [FunnelCounter: Int] = [:]
+    for (write, wasApplied) in zip(self, applied) where wasApplied {
+      for counter in write.counters { counts[counter, default: 0] += 1 }
+    }
+    return counts
+  }
+}

@@ -99,6 +99,7 @@ private struct SlowToConfirmCreation: Store {
   }
 
   func apps() async throws(StoreError) -> [AppListing] { try await store.apps() }
+  func funnel(of name: String) async throws(StoreError) -> [FunnelCounter: Int] { try await store.funnel(of: name) }
   func ping() async throws(StoreError) { try await store.ping() }
   func close() { store.close() }
 }

@@ -128,6 +128,22 @@ struct StoreTests {
     }
   }
 
+  @Test(arguments: StoreKind.allCases)
+  func countersRiseWithAppliedWritesAloneAndOutliveTheSession(kind: StoreKind) async throws {
+    try await kind.withStore { store in
+      let starts = FunnelCounter(app: "shop", version: 1, flow: "checkout")
+      let ends = FunnelCounter(
+        app: "shop", version: 1, flow: "checkout", outcome: "paid", reason: "finish", screen: "pay")
+      var first = Write.insert("a")
+      first.counters = [starts, starts, FunnelCounter(app: "other", version: 1, flow: "checkout")]
+      try await store.commit(first)
+      var last = first.next(.delete)
+      last.counters = [starts, ends]
+      #expect(try await [store.accepts(last), store.accepts(last)] == [true, false])
+      #expect(try await store.funnel(of: "shop") == [starts: 3, ends: 1])
+    }
+  }
+
   @Test(arguments: StoreKind.durable)
   func aReopenedStoreCarriesOnWhereItStopped(kind: StoreKind) async throws {
     try await kind.withPlace { open in

@@ -4,6 +4,7 @@ extension Interpreter {
   mutating func migrate() throws {
     guard let newest = occasion.newest, newest.number > state.version else { return }
     state.context = state.context.adding(defaults: newest.app.context, newSince: app.context)
+    for (id, flow) in state.flows where flow.startingVersion == nil { state.flows[id]?.startingVersion = state.version }
     state.version = newest.number
     app = newest.app
     for child in navigation.coordinators where child.parent == navigation.coordinators.first?.id {

@@ -38,6 +38,7 @@ extension FlowState {
   fileprivate init(_ fields: Fields) throws(Problem) {
     input = try fields.optional("input") ?? [:]
     state = try fields.optional("state") ?? [:]
+    startingVersion = try fields.optional("version")
     let site = try fields.ifPresent("site", Site.init)
     origin = try fields.ifPresent("guarding", PutOff.init).map(Origin.guarding) ?? site.map(Origin.step)
     if let outcome: String = try fields.optional("outcome") {
@@ -48,6 +49,7 @@ extension FlowState {
   fileprivate func writeMembers(to writer: inout JSONWriter) {
     writer.member("input", unlessEmpty: input)
     writer.member("state", unlessEmpty: state)
+    writer.member("version", startingVersion)
     if case .step(let site) = origin { writer.member("site", site) }
     if case .guarding(let putOff) = origin { writer.member("guarding", putOff) }
     writer.member("outcome", kept?.outcome)

@@ -15,6 +15,10 @@ package struct AppState: Equatable, Sendable {
   /// The URL of the link that is waiting for a tab or a guard.
   package var held: String? { link?.url }
 
+  package func startingVersion(of coordinator: Coordinator.ID) -> Int {
+    flows[coordinator]?.startingVersion ?? version
+  }
+
   /// What `?inspect` adds to a session, which is everything but the secrets.
   package func inspection(of navigation: Navigation) -> JSONObject {
     let coordinators = navigation.coordinators.map { coordinator -> (String, JSON) in
@@ -40,6 +44,8 @@ struct FlowState: Equatable {
   /// Nil for a root, a tab, and a flow that a command started.
   var origin: Origin?
   var kept: Kept?
+  /// The version that it started on, once a migration has moved the session off that.
+  var startingVersion: Int?
 }
 
 /// Why a coordinator was started, which decides what happens when it finishes.

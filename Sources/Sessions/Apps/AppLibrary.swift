@@ -62,7 +62,7 @@ package final class AppLibrary: Sendable {
     return try await app(state.name, version: state.version).app
   }
 
-  private func number(of name: String, version: Int?) async throws -> Int {
+  func number(of name: String, version: Int?) async throws -> Int {
     if let version { return version }
     guard let newest = try await store.newestVersion(of: name) else {
       throw Problem(.notFound, "There is no app \(name.quoted). Publish its file with PUT /v1/apps/{name}.")

@@ -11,6 +11,8 @@ package protocol AppStore: Sendable {
 
   /// The newest version of each, by name.
   func apps() async throws(StoreError) -> [AppListing]
+
+  func funnel(of name: String) async throws(StoreError) -> [FunnelCounter: Int]
 }
 
 package struct AppListing: Equatable, Sendable {

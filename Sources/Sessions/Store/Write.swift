@@ -25,6 +25,8 @@ package struct Write: Sendable {
   package var row: SessionRow
   package var entry: Entry?
   package var droppedChapters: [Int] = []
+  /// Each goes up by one for each time that it is listed.
+  package var counters: [FunnelCounter] = []
 
   package var byteCount: Int {
     row.state.count + row.ledger.count + (entry.map { $0.body.count + ($0.snapshot?.count ?? 0) } ?? 0)

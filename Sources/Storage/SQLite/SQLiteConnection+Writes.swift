@@ -8,8 +8,19 @@ extension SQLiteConnection {
     var lastEntry: Int
   }
 
+  /// Says of each write whether it was applied.
+  func apply(_ writes: [Write]) throws -> [Bool] {
+    let applied = try writes.map(apply)
+    for (counter, count) in writes.counts(where: applied) {
+      try run(
+        "INSERT INTO funnel VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
+        counter.app, counter.version, counter.flow, counter.outcome, counter.reason, counter.screen, count)
+    }
+    return applied
+  }
+
   /// False on a conflict, which is found before anything is written.
-  func apply(_ write: Write) throws -> Bool {
+  private func apply(_ write: Write) throws -> Bool {
     if case .insert(let creation, let now) = write.operation {
       if let creation, try !claim(creation, at: now) { return false }
       try insert(write)

@@ -3,7 +3,7 @@ enum SQLiteSchema {
   /// "BSTK"
   private static let applicationID = 0x4253_544B
 
-  private static let migrations = [sessions, apps]
+  private static let migrations = [sessions, apps, funnel]
 
   private static let sessions = """
     -- An ordinary command changes no indexed column. That is why expiry is found through review_at, which is
@@ -53,6 +53,19 @@ enum SQLiteSchema {
       source BLOB NOT NULL,
       PRIMARY KEY (name, version)
     );
+    """
+
+  private static let funnel = """
+    CREATE TABLE funnel (
+      app TEXT NOT NULL,
+      version INTEGER NOT NULL,
+      flow TEXT NOT NULL,
+      outcome TEXT NOT NULL,
+      reason TEXT NOT NULL,
+      screen TEXT NOT NULL,
+      count INTEGER NOT NULL,
+      PRIMARY KEY (app, version, flow, outcome, reason, screen)
+    ) WITHOUT ROWID;
     """
 
   /// Refuses, before changing anything, a database that is another program's or a newer build's.

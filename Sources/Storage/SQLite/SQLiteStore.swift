@@ -39,7 +39,7 @@ package final class SQLiteStore: Sendable {
     commits = GroupCommit(on: writer.queue) { [writer, checkpointer] writes in
       try writer.onQueue { database in
         defer { checkpointer?.consider(logPages: database.logPages) }
-        return try database.transaction { try writes.map(database.apply) }
+        return try database.transaction { try database.apply(writes) }
       }
     }
   }

@@ -1,0 +1,32 @@
+import BackstackCore
+import HTTPServer
+import Sessions
+
+extension API {
+  private static let heartbeat = (bytes: Array(": waiting\n\n".utf8), interval: Duration.seconds(5))
+
+  func events(_ request: Request) async throws -> Response {
+    let after = try request.lastEventID() ?? request.number("after", atLeast: 0)
+    let stream = try await sessions.stream(request.sessionID, after: after)
+    // X-Accel-Buffering tells nginx to pass each message on at once.
+    let headers = [("Content-Type", "text/event-stream"), Response.noStore, ("X-Accel-Buffering", "no")]
+    return Response(
+      headers: headers, stream: BodyStream(heartbeat: Self.heartbeat) { await stream.next()?.serverSentEvent })
+  }
+}
+
+extension Request {
+  fileprivate func lastEventID() throws(Problem) -> Int? {
+    guard let text = header("last-event-id"), !text.isEmpty else { return nil }
+    guard let revision = Int(text), revision >= 0 else {
+      throw Problem(.invalidRequest, "Last-Event-ID must be a revision, not \(text.quoted).")
+    }
+    return revision
+  }
+}
+
+extension StreamMessage {
+  fileprivate var serverSentEvent: [UInt8] {
+    Array("id: \(revision)\nevent: \(kind.rawValue)\ndata: ".utf8) + data + "\n\n".utf8
+  }
+}

@@ -1,0 +1,24 @@
+import Platform
+
+/// The open streams of each session.
+final class Audience: Sendable {
+  private let mailboxes = Locked<[Session.ID: [ObjectIdentifier: Mailbox]]>([:])
+
+  func add(_ mailbox: Mailbox, to id: Session.ID) {
+    mailboxes.withLock { $0[id, default: [:]][ObjectIdentifier(mailbox)] = mailbox }
+  }
+
+  func remove(_ mailbox: Mailbox, from id: Session.ID) {
+    mailboxes.withLock { mailboxes in
+      mailboxes[id]?[ObjectIdentifier(mailbox)] = nil
+      if mailboxes[id]?.isEmpty == true { mailboxes[id] = nil }
+    }
+  }
+
+  /// The news is made once for all readers, and not at all for none.
+  func tell(_ id: Session.ID, _ news: @autoclosure () -> News) {
+    guard let readers = mailboxes.withLock({ $0[id] }) else { return }
+    let news = news()
+    for mailbox in readers.values { mailbox.post(news) }
+  }
+}

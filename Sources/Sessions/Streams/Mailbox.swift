@@ -1,0 +1,72 @@
+import Platform
+
+/// What a stream is told by the commands of its session.
+enum News: Sendable {
+  case message(StreamMessage)
+  /// Something may have been stored that no message will tell of.
+  case lookAgain
+}
+
+/// One reader's unread news. Posting never waits: a reader that lets too much pile up is closed instead.
+final class Mailbox: Sendable {
+  private struct State {
+    var unread: ArraySlice<News> = []
+    var bytes = 0
+    var reader: CheckedContinuation<News?, Never>?
+    var isClosed = false
+  }
+
+  private static let mostBytes = 4 << 20
+
+  private let state = Locked(State())
+
+  func post(_ news: News) {
+    let reader: CheckedContinuation<News?, Never>? = state.withLock { state in
+      if let reader = state.reader.take() { return reader }
+      if state.bytes > Self.mostBytes { state = State(isClosed: true) }
+      guard !state.isClosed else { return nil }
+      state.unread.append(news)
+      state.bytes += news.cost
+      return nil
+    }
+    reader?.resume(returning: news)
+  }
+
+  func close() {
+    let reader = state.withLock { state in
+      defer { state = State(isClosed: true) }
+      return state.reader
+    }
+    reader?.resume(returning: nil)
+  }
+
+  var isClosed: Bool { state.withLock { $0.isClosed } }
+
+  /// Nil once closed. Cancelling closes it.
+  func next() async -> News? {
+    await withTaskCancellationHandler {
+      await withCheckedContinuation { reader in
+        let ready: News?? = state.withLock { state in
+          if let news = state.unread.popFirst() {
+            state.bytes -= news.cost
+            // A slice holds on to all that it has ever had.
+            if state.unread.startIndex > state.unread.count { state.unread = Array(state.unread)[...] }
+            return news
+          }
+          if state.isClosed { return .some(nil) }
+          state.reader = reader
+          return nil
+        }
+        if let ready { reader.resume(returning: ready) }
+      }
+    } onCancel: {
+      close()
+    }
+  }
+}
+
+extension News {
+  fileprivate var cost: Int {
+    if case .message(let message) = self { message.data.count } else { 64 }
+  }
+}

@@ -1,0 +1,89 @@
+import Telemetry
+
+/// One reader's way through a session's revisions, with no gap and no repeat.
+///
+/// It listens before it looks, so nothing falls between the two. News of a revision that it has passed is skipped,
+/// and one that it has had no news of is read from history. If that is gone too, it ends, and the reader resumes.
+package actor SessionStream {
+  private let id: Session.ID
+  private let repository: Repository
+  private let mailbox = Mailbox()
+  /// The revision that the reader has.
+  private var position = 0
+  private var ready: StreamMessage?
+  private var replay: Replay?
+  /// News that came ahead of its turn, and waits for the replay.
+  private var early: StreamMessage?
+
+  init(_ id: Session.ID, repository: Repository) {
+    self.id = id
+    self.repository = repository
+    repository.audience.add(mailbox, to: id)
+  }
+
+  deinit {
+    repository.audience.remove(mailbox, from: id)
+  }
+
+  /// Goes on from the revision `after` if all that followed it is kept, and otherwise begins with a snapshot.
+  func begin(with session: Session, after: Int?) async throws {
+    if let after, after <= session.revision {
+      position = after
+      if try await catchUp(with: session) { return }
+    }
+    ready = StreamMessage(.snapshot, session.answer)
+  }
+
+  /// Nil when the stream is over.
+  package func next() async -> StreamMessage? {
+    do {
+      guard let message = try await advance() else { return nil }
+      position = message.revision
+      if message.kind == .end { mailbox.close() }
+      return message
+    } catch {
+      Log.fault("a stream ended early", error, ["session": .string(id.description)])
+      return nil
+    }
+  }
+
+  private func advance() async throws -> StreamMessage? {
+    while !mailbox.isClosed {
+      if let message = ready.take() { return message }
+      if let answer = try await replayNext() { return StreamMessage(.change, answer) }
+      if let message = early.take(), message.revision > position {
+        return message.revision == position + 1 ? message : nil
+      }
+      guard let news = await mailbox.next() else { break }
+      if case .message(let message) = news {
+        if message.revision <= position { continue }
+        if message.revision == position + 1 { return message }
+        early = message
+      }
+      guard let session = try await repository.read(id), try await catchUp(with: session) else { break }
+    }
+    return nil
+  }
+
+  /// False if the next revision is no longer kept.
+  private func catchUp(with session: Session) async throws -> Bool {
+    guard session.revision > position else { return true }
+    replay = History(session: session, store: repository.store).replay(from: position + 1)
+    ready = try await replayNext().map { StreamMessage(.change, $0) }
+    return ready != nil
+  }
+
+  private func replayNext() async throws -> Answer? {
+    guard var running = replay.take(), let answer = try await running.next() else { return nil }
+    replay = running
+    return answer
+  }
+}
+
+extension SessionService {
+  package func stream(_ id: Session.ID, after: Int?) async throws -> SessionStream {
+    let stream = SessionStream(id, repository: repository)
+    try await stream.begin(with: read(id), after: after)
+    return stream
+  }
+}
