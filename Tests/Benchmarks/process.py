@@ -25,8 +25,14 @@ class Process:
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
     def peak_megabytes(self) -> float:
+        return self._kilobytes("VmHWM") / 1024
+
+    def resident_kilobytes(self) -> int:
+        return self._kilobytes("VmRSS")
+
+    def _kilobytes(self, field: str) -> int:
         status = Path(f"/proc/{self.pid}/status").read_text()
-        return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+        return int(status.partition(f"{field}:")[2].split()[0])
 
 
 @contextmanager

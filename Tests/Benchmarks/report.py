@@ -1,22 +1,38 @@
-"""The results, as a Markdown table."""
+"""The results, as Markdown tables."""
 
+from collections.abc import Sequence
 from statistics import median
 
+from .figure import Figure
 from .load import Measurement
-from .rows import Row
+from .rows import FigureRow, Row
 
-HEADINGS = ("row", "requests/s", "range", "p50 ms", "p99 ms", "CPU µs", "peak MB", "bytes", "failed", "ratio")
+RATE_HEADINGS = ("row", "requests/s", "range", "p50 ms", "p99 ms", "CPU µs", "peak MB", "bytes", "failed", "ratio")
+FIGURE_HEADINGS = ("row", "name", "figure", "unit")
 
 
-def table(results: dict[Row, list[Measurement]]) -> str:
+def rate_table(results: dict[Row, list[Measurement]]) -> str:
     rates = {row.name: median(each.per_second for each in rounds) for row, rounds in results.items()}
-    body = [(row.name, *_figures(rounds), _ratio(row, rates)) for row, rounds in results.items()]
-    widths = [max(map(len, column)) for column in zip(HEADINGS, *body, strict=True)]
+    body = [(row.name, *_rate_cells(rounds), _ratio(row, rates)) for row, rounds in results.items()]
+    return _table(RATE_HEADINGS, body)
+
+
+def figure_table(results: dict[FigureRow, list[list[Figure]]]) -> str:
+    body = [
+        (row.name, same[0].name, f"{median(each.value for each in same):,.2f}", same[0].unit)
+        for row, rounds in results.items()
+        for same in zip(*rounds, strict=True)
+    ]
+    return _table(FIGURE_HEADINGS, body)
+
+
+def _table(headings: tuple[str, ...], body: Sequence[tuple[str, ...]]) -> str:
+    widths = [max(map(len, column)) for column in zip(headings, *body, strict=True)]
     rule = tuple("-" * width for width in widths)
-    return "\n".join(f"| {' | '.join(map(str.ljust, cells, widths))} |" for cells in (HEADINGS, rule, *body))
+    return "\n".join(f"| {' | '.join(map(str.ljust, cells, widths))} |" for cells in (headings, rule, *body))
 
 
-def _figures(rounds: list[Measurement]) -> tuple[str, ...]:
+def _rate_cells(rounds: list[Measurement]) -> tuple[str, ...]:
     rates = [each.per_second for each in rounds]
     return (
         f"{median(rates):,.0f}",

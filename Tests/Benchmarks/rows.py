@@ -1,4 +1,7 @@
-"""What is measured. To add a row, write a method that runs one round of it and list it in `ROWS`."""
+"""What is measured. To add a row, write a method that runs one round of it and list it in `ROWS`.
+
+A row that measures no rate of requests returns its own figures, and goes in `FIGURE_ROWS`.
+"""
 
 import json
 import subprocess
@@ -10,7 +13,8 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import checking, sessions
+from . import checking, sessions, streams
+from .figure import Figure
 from .load import Load, Measurement, measure
 from .process import Process, serving
 
@@ -23,6 +27,7 @@ class Bench:
     binary: Path
     directory: Path
     seconds: int
+    stream_count: int
 
     def ceiling(self) -> Measurement:
         return self._measure_ceiling(self._fastest_ceiling_mode)
@@ -33,6 +38,14 @@ class Bench:
 
     def check(self, screens: int) -> Measurement:
         return checking.measure(self.binary, self.directory, screens, self.seconds)
+
+    def idle_streams(self) -> list[Figure]:
+        with self._backstack() as server:
+            return streams.idle_memory(server, self.stream_count)
+
+    def stream_delay(self) -> list[Figure]:
+        with self._backstack() as server:
+            return streams.delay(server, self.seconds)
 
     @contextmanager
     def _backstack(self) -> Iterator[Process]:
@@ -83,9 +96,19 @@ class Row:
     relative_to: str | None = None
 
 
+@dataclass(frozen=True)
+class FigureRow:
+    name: str
+    run_round: Callable[[Bench], list[Figure]]
+
+
 ROWS = (
     Row("ceiling", Bench.ceiling),
     Row("durable", Bench.durable, relative_to="ceiling"),
     Row("check-2000", lambda bench: bench.check(2000)),
     Row("check-200", lambda bench: bench.check(200), relative_to="check-2000"),
+)
+FIGURE_ROWS = (
+    FigureRow("idle-streams", Bench.idle_streams),
+    FigureRow("stream-delay", Bench.stream_delay),
 )

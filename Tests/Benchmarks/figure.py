@@ -1,0 +1,10 @@
+"""A measurement that is not a rate of requests."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    value: float
+    unit: str

@@ -1,0 +1,90 @@
+"""What an idle event stream costs, and how soon a stream hears of a command."""
+
+import json
+import resource
+import select
+import socket
+import time
+from contextlib import ExitStack, closing
+from http.client import HTTPConnection
+
+from . import sessions
+from .figure import Figure
+from .process import BenchmarkError, Process
+
+PATIENCE_SECONDS = 30
+SPARE_DESCRIPTORS = 100
+
+
+def idle_memory(server: Process, count: int) -> list[Figure]:
+    """One stream to a session. The sessions are made first, so that their memory is not counted."""
+    _allow_open_files(count + SPARE_DESCRIPTORS)
+    ids = sessions.create(server, count)
+    before = server.resident_kilobytes()
+    with ExitStack() as opened:
+        streams = [opened.enter_context(_open(server, session)) for session in ids]
+        # A heartbeat on each shows that all are still open, and takes in whatever sending one costs.
+        for stream in streams:
+            _read_past(stream, b"\n\n")
+        growth = server.resident_kilobytes() - before
+    return [Figure(f"memory of each of {count:,} idle streams", growth / count, "KB")]
+
+
+def delay(server: Process, seconds: int) -> list[Figure]:
+    """One command at a time, on a session with one reader."""
+    [session] = sessions.create(server, 1)
+    delays: list[float] = []
+    with _open(server, session) as stream, closing(HTTPConnection(server.address, timeout=PATIENCE_SECONDS)) as client:
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            for command, body in (("push", sessions.PUSH), ("back", {})):
+                client.request("POST", f"/v1/sessions/{session}/{command}", json.dumps(body).encode())
+                delays.append(_time_between_answer_and_message(client, stream) * 1e3)
+    delays.sort()
+    return [
+        Figure(f"from an answer to its message, p{rank}", delays[len(delays) * rank // 100], "ms") for rank in (50, 99)
+    ]
+
+
+def _time_between_answer_and_message(client: HTTPConnection, stream: socket.socket) -> float:
+    """Reads neither until both have begun to arrive, so that reading one does not make the other look late."""
+    arrivals: dict[socket.socket, float] = {}
+    while waiting := [each for each in (client.sock, stream) if each not in arrivals]:
+        ready, _, _ = select.select(waiting, [], [], PATIENCE_SECONDS)
+        now = time.perf_counter()
+        if not ready:
+            raise BenchmarkError("a command's answer or message did not come")
+        if stream in ready and b"id: " not in (peeked := stream.recv(4096, socket.MSG_PEEK)):
+            stream.recv(len(peeked))  # a heartbeat
+            ready.remove(stream)
+        arrivals.update(dict.fromkeys(ready, now))
+    seconds = arrivals[stream] - arrivals[client.sock]
+    if client.getresponse().read().strip() not in _read_past(stream, b"}\n\n"):
+        raise BenchmarkError("a message differs from its command's answer")
+    return seconds
+
+
+def _open(server: Process, session: str) -> socket.socket:
+    """A stream whose snapshot has been read."""
+    host, _, port = server.address.partition(":")
+    stream = socket.create_connection((host, int(port)), PATIENCE_SECONDS)
+    stream.sendall(f"GET /v1/sessions/{session}/events HTTP/1.1\r\nHost: {server.address}\r\n\r\n".encode())
+    if b"event: snapshot" not in _read_past(stream, b"}\n\n", b"problem+json"):
+        raise BenchmarkError("the server refused a stream")
+    return stream
+
+
+def _read_past(stream: socket.socket, *marks: bytes) -> bytes:
+    received = b""
+    while not any(mark in received for mark in marks):
+        if not (piece := stream.recv(65536)):
+            raise BenchmarkError("the server closed a stream")
+        received += piece
+    return received
+
+
+def _allow_open_files(count: int) -> None:
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if most < count:
+        raise BenchmarkError(f"the streams need {count:,} open files, and `ulimit -Hn` allows {most:,}")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
