@@ -37,7 +37,7 @@ package final class AppLibrary: Sendable {
   package func source(of name: String, version: Int? = nil) async throws -> (source: [UInt8], version: Int) {
     let version = try await number(of: name, version: version)
     guard let source = try await store.source(of: name, version: version) else {
-      throw Problem(.notFound, "The app \(name.quoted) has no version \(version).")
+      throw Problem.noVersion(version, of: name)
     }
     return (source, version)
   }
@@ -68,6 +68,12 @@ package final class AppLibrary: Sendable {
       throw Problem(.notFound, "There is no app \(name.quoted). Publish its file with PUT /v1/apps/{name}.")
     }
     return newest
+  }
+}
+
+extension Problem {
+  static func noVersion(_ version: Int, of app: String) -> Problem {
+    Problem(.notFound, "The app \(app.quoted) has no version \(version).")
   }
 }
 
