@@ -1,4 +1,8 @@
 import { Backstack } from "../backstack.js";
+import { editorPage } from "./apps/editor-page.js";
+import { funnelPage } from "./apps/funnel-page.js";
+import { graphPage } from "./apps/graph-page.js";
+import { appsPage } from "./apps/list-page.js";
 import { fill, h } from "./dom.js";
 import { sessionPage } from "./session-page.js";
 import { sessionsPage } from "./sessions-page.js";
@@ -20,7 +24,31 @@ function pageAt(path, visit) {
   if (path === "" || path === "/") return sessionsPage(visit);
   const id = /^\/sessions\/([\w-]+)$/.exec(path)?.[1];
   if (id) return sessionPage(id, visit);
+  if (path === "/apps") return appsPage(visit);
+  const [, segment, view] = /^\/apps\/([^/]+)(?:\/(edit|funnel))?$/.exec(path) ?? [];
+  const app = segment && decoded(segment);
+  if (app && view === "edit") return editorPage(app, visit);
+  if (app && view === "funnel") return funnelPage(app, visit);
+  if (app) return graphPage(app, visit);
   return emptyState("h1", "There is no such page", h("a", { href: "#/" }, "See all sessions"));
+}
+
+/** @param {string} segment */
+function decoded(segment) {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return undefined;
+  }
+}
+
+/** @param {string} path */
+function markSection(path) {
+  const section = path.startsWith("/apps") ? "#/apps" : "#/";
+  for (const link of document.querySelectorAll(".masthead nav a")) {
+    if (link.getAttribute("href") === section) link.setAttribute("aria-current", "page");
+    else link.removeAttribute("aria-current");
+  }
 }
 
 function route() {
@@ -29,6 +57,7 @@ function route() {
   document.title = "Backstack";
   showConnection("idle");
   const [path, query] = location.hash.slice(1).split("?");
+  markSection(path);
   fill(main, pageAt(path, { client, query: new URLSearchParams(query), signal: leaving.signal }));
 }
 

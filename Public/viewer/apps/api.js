@@ -1,0 +1,93 @@
+// The routes under /v1/apps, and the viewer's own addresses for an app.
+
+import { Problem } from "../../backstack.js";
+
+/**
+ * @typedef {import("../../backstack.js").Backstack} Backstack
+ * @typedef {{app: string, version: number, publishedAt: string}} Listing
+ * @typedef {{id: string, kind: "flow" | "screen" | "outcome" | "link", name: string,
+ *   flow?: string, line: number}} GraphNode
+ * @typedef {{from: string, to: string, kind: string, label?: string}} GraphEdge
+ * @typedef {{root: string, nodes: GraphNode[], edges: GraphEdge[]}} Graph
+ * @typedef {{outcome: string, reason: string, screen?: string, count: number}} Ending
+ * @typedef {{version: number, flow: string, started: number, ended: number,
+ *   endings: Ending[]}} FlowFigures
+ * @typedef {{line: number, column: number, message: string}} Message
+ * @typedef {{version: number, affected: Record<string, number>}} DryRun
+ * @typedef {{errors: Message[], warnings: Message[], dryRun?: DryRun}} Verdict
+ * @typedef {Record<string, string | number | undefined>} Query
+ */
+
+/** @type {(app: string, view: string, query: Query) => string} */
+function pathOf(app, view, query) {
+  const search = new URLSearchParams();
+  for (const [name, value] of Object.entries(query)) if (value) search.set(name, String(value));
+  return `/apps/${encodeURIComponent(app)}${view && `/${view}`}${`${search}` && `?${search}`}`;
+}
+
+/** @type {(app: string, view?: string, query?: Query) => string} */
+export function appURL(app, view = "", query = {}) {
+  return `#${pathOf(app, view, query)}`;
+}
+
+export class Apps {
+  #client;
+  #signal;
+
+  /** @param {import("../main.js").Visit} visit */
+  constructor({ client, signal }) {
+    this.#client = client;
+    this.#signal = signal;
+  }
+
+  /** @type {() => Promise<Listing[]>} */
+  async list() {
+    return (await (await this.#get("/apps")).json()).items;
+  }
+
+  /** @type {(app: string, version: number) => Promise<string>} */
+  async source(app, version) {
+    return (await this.#get(pathOf(app, "", { version }))).text();
+  }
+
+  /** @type {(app: string, version: number) => Promise<Graph>} */
+  async graph(app, version) {
+    return (await this.#get(pathOf(app, "graph", { version }))).json();
+  }
+
+  /** @type {(app: string, version?: number) => Promise<FlowFigures[]>} */
+  async funnel(app, version) {
+    return (await (await this.#get(pathOf(app, "funnel", { version }))).json()).items;
+  }
+
+  /** @type {(app: string) => Promise<{id: string, user?: string, stack: string[]}[]>} */
+  async recentSessions(app) {
+    const query = new URLSearchParams({ app, limit: "20" });
+    return (await (await this.#get(`/sessions?${query}`)).json()).items;
+  }
+
+  /** @type {(app: string, body: string) => Promise<Verdict>} */
+  async check(app, body) {
+    try {
+      const path = `/v1${pathOf(app, "", { dryRun: "true" })}`;
+      const answer = await this.#client.request("PUT", path, { body, signal: this.#signal });
+      const { warnings, version, affected } = await answer.json();
+      return { errors: [], warnings, dryRun: { version, affected } };
+    } catch (error) {
+      if (!(error instanceof Problem && error.code === "invalid_app")) throw error;
+      const { errors, warnings } = /** @type {Verdict} */ (/** @type {object} */ (error.members));
+      return { errors, warnings };
+    }
+  }
+
+  /** @type {(app: string, body: string) => Promise<number>} */
+  async publish(app, body) {
+    const answer = await this.#client.request("PUT", `/v1${pathOf(app, "", {})}`, { body });
+    return (await answer.json()).version;
+  }
+
+  /** @param {string} path */
+  #get(path) {
+    return this.#client.request("GET", `/v1${path}`, { signal: this.#signal });
+  }
+}
