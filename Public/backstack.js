@@ -2,20 +2,28 @@
 
 /**
  * @typedef {Record<string, unknown>} JSONObject
+ * @typedef {{name: string, type: string, label?: string, optional?: boolean, value?: unknown,
+ *   enum?: unknown, format?: string}} ActionField
+ * @typedef {{name: string, label?: string, data?: ActionField[]}} Action
  * @typedef {{id: string, name: string, coordinator: string, title?: string, params?: JSONObject,
- *   hideBar?: boolean, locked?: boolean, transition?: string}} Screen
+ *   hideBar?: boolean, locked?: boolean, transition?: string, url?: string, content?: unknown,
+ *   actions?: Action[]}} Screen
  * @typedef {{id: string, kind: "root" | "tab" | "modal", coordinator: string, screens: Screen[],
  *   tab?: string, style?: string}} Router
  * @typedef {{id: string, flow: string, kind: "root" | "tab" | "pushed" | "presented",
  *   children: Coordinator[]}} Coordinator
  * @typedef {{type: string} & JSONObject} SessionEvent
  * @typedef {{id: string, revision: number, stack: string[], top: string, tab?: string,
- *   user?: string, routers: Router[], coordinatorTree: Coordinator,
- *   events: SessionEvent[]}} Session
- * @typedef {{id: string, revision: number, stack: string[], user?: string,
+ *   user?: string, app?: string, appVersion?: number, held?: string, animated?: boolean,
+ *   routers: Router[], coordinatorTree: Coordinator, events: SessionEvent[]}} Session
+ * @typedef {{id: string, revision: number, events: SessionEvent[]}} SessionEnd
+ * @typedef {{id: string, revision: number, stack: string[], user?: string, app?: string,
  *   updatedAt: string}} SessionSummary
- * @typedef {{revision: number, at: string, command: string, events: SessionEvent[]}} HistoryEntry
- * @typedef {{user?: string, cursor?: string}} SessionQuery
+ * @typedef {{revision: number, at: string, command: string, action?: string,
+ *   events: SessionEvent[]}} HistoryEntry
+ * @typedef {{user?: string, app?: string, cursor?: string}} SessionQuery
+ * @typedef {{body?: string | JSONObject, headers?: Record<string, string>,
+ *   signal?: AbortSignal}} RequestOptions
  */
 
 /**
@@ -27,19 +35,32 @@
  * @template Value
  * @typedef {object} Watcher
  * @property {(value: Value) => void | Promise<void>} onValue Hears the first value, each change,
- *   and the first value after a problem.
+ *   and the latest value again after a problem.
  * @property {(problem: Problem) => void} onProblem Watching goes on if the problem is transient.
+ * @property {(end: SessionEnd) => void} [onEnd] Hears of deletion or expiry, which without it is
+ *   the problem `session_not_found`.
  * @property {AbortSignal} signal Ends the watch.
  */
 
+const attemptsPerCommand = 5;
+const readTimeoutMs = 10_000;
+/** A command may wait 5 seconds for its turn, and spend 30 on calls. */
+const commandTimeoutMs = 40_000;
+/** Three missed heartbeats. */
+const silenceLimitMs = 15_000;
+
 /** A refusal by the server or, with status 0 and code `unreachable`, the lack of an answer. */
 export class Problem extends Error {
-  /** @param {{status: number, code: string, detail: string} & JSONObject} members */
-  constructor(members) {
+  /**
+   * @param {{status: number, code: string, detail: string} & JSONObject} members
+   * @param {number} retryAfter The seconds that the server asked for before another attempt.
+   */
+  constructor(members, retryAfter = 0) {
     super(members.detail);
     this.status = members.status;
     this.code = members.code;
     this.session = /** @type {Session | undefined} */ (members.session);
+    this.retryAfter = retryAfter;
     /** The whole problem document, with such members as `errors`. */
     this.members = members;
   }
@@ -65,145 +86,242 @@ export function parseJSON(text) {
   return JSON.parse(text, keepDigits);
 }
 
-const requestTimeoutMs = 10_000;
-const pollIntervalMs = 500;
-
 export class Backstack {
-  #sessions;
+  #base;
+  #headers;
 
-  /** @param {string | URL} base Where the server is; by default, where this module came from. */
-  constructor(base = new URL(".", import.meta.url)) {
-    this.#sessions = new URL("v1/sessions", base);
+  /**
+   * @param {string | URL} base Where the server is; by default, where this module came from.
+   * @param {{headers?: Record<string, string>}} options `headers` go with every request.
+   */
+  constructor(base = new URL(".", import.meta.url), { headers = {} } = {}) {
+    this.#base = String(base).replace(/\/$/, "");
+    this.#headers = headers;
   }
 
-  /** @param {string[]} segments The path below `/v1/sessions`. */
-  url(...segments) {
-    return [this.#sessions, ...segments.map(encodeURIComponent)].join("/");
+  /** @param {string} path Such as `/v1/apps`. */
+  url(path) {
+    return this.#base + path;
   }
 
   /**
-   * One request to any route. A string body is sent as it is, and any other as JSON.
+   * One attempt at any route. A string body is sent as it is, and any other as JSON.
    * @param {string} method
-   * @param {string} path Such as `/v1/apps`.
-   * @param {{body?: string | JSONObject, headers?: Record<string, string>, signal?: AbortSignal}} [options]
+   * @param {string} path
+   * @param {RequestOptions} options
    * @returns {Promise<Response>}
    */
   async request(method, path, { body, headers, signal } = {}) {
-    const text = typeof body === "object" ? JSON.stringify(body) : body;
-    const url = new URL(`..${path}`, this.#sessions);
-    const response = await fetch(url, { method, headers, body: text, signal }).catch(() => {
-      throw new Problem({ status: 0, code: "unreachable", detail: "The server did not answer." });
-    });
-    if (response.ok) return response;
-    throw new Problem(await response.json());
-  }
-
-  /** @type {(id: string) => Promise<Session>} */
-  session(id) {
-    return this.get(id);
+    const response = await fetch(this.url(path), {
+      method,
+      headers: { ...this.#headers, ...headers },
+      body: typeof body === "object" ? JSON.stringify(body) : body,
+      signal,
+    }).catch(unreachable);
+    if (response.ok || response.status === 304) return response;
+    throw await problemIn(response);
   }
 
   /** @type {(body?: JSONObject) => Promise<Session>} */
   create(body = {}) {
-    return requestJSON(this.url(), { method: "POST", body: JSON.stringify(body) });
+    return this.#post("/v1/sessions", body);
   }
 
-  /** @type {(id: string) => Promise<Session>} */
-  get(id) {
-    return requestJSON(this.url(id));
+  /**
+   * @param {string} id
+   * @param {number} [revision] A past one; by default the newest.
+   * @returns {Promise<Session>}
+   */
+  session(id, revision) {
+    return this.#get(sessionPath(id), { revision });
   }
 
-  /** @type {(id: string, command: string, body?: JSONObject) => Promise<Session>} */
-  send(id, command, body = {}) {
-    return requestJSON(this.url(id, command), { method: "POST", body: JSON.stringify(body) });
+  /**
+   * Sends a command, which happens once however often it is retried.
+   * @param {Session | string} target The session as the user saw it, whose top becomes `from`; or
+   *   an id, for a command that holds wherever the user is.
+   * @param {string} command
+   * @param {JSONObject} body
+   */
+  send(target, command, body = {}) {
+    const { id, top } = typeof target === "string" ? { id: target, top: undefined } : target;
+    return this.#post(`${sessionPath(id)}/${encodeURIComponent(command)}`, { from: top, ...body });
   }
 
   /** @type {(id: string, cursor?: string) => Promise<Page<HistoryEntry>>} */
   history(id, cursor) {
-    return requestJSON(withQuery(this.url(id, "history"), { cursor }));
+    return this.#get(`${sessionPath(id)}/history`, { cursor });
   }
 
   /** @type {(query?: SessionQuery) => Promise<Page<SessionSummary>>} */
   list(query = {}) {
-    return requestJSON(withQuery(this.url(), query));
+    return this.#get("/v1/sessions", query);
   }
 
-  /** @type {(id: string, watcher: Watcher<Session>) => Promise<void>} */
-  watch(id, watcher) {
-    return poll(this.url(id), watcher);
-  }
-
-  /** @type {(query: SessionQuery, watcher: Watcher<Page<SessionSummary>>) => Promise<void>} */
-  watchList(query, watcher) {
-    return poll(withQuery(this.url(), query), watcher);
-  }
-}
-
-/**
- * The one place that knows how changes arrive.
- * @template Value
- * @param {string} url
- * @param {Watcher<Value>} watcher
- */
-async function poll(url, { onValue, onProblem, signal }) {
-  /** @type {{etag: string | null, text: string} | undefined} */
-  let last;
-  while (!signal.aborted) {
-    try {
-      const answer = await request(url, {
-        headers: last?.etag ? { "If-None-Match": last.etag } : {},
-      });
-      if (answer.status !== 304 && answer.text !== last?.text && !signal.aborted) {
-        last = answer;
-        await onValue(parseJSON(answer.text));
+  /**
+   * Follows a session, across lost connections, until it ends, is refused or `signal` aborts.
+   * @param {string} id
+   * @param {Watcher<Session>} watcher
+   */
+  async watch(id, { onValue, onProblem, onEnd, signal }) {
+    /** @type {Session | undefined} */
+    let latest;
+    let failures = 0;
+    while (!signal.aborted) {
+      try {
+        for await (const { event, data } of this.#stream(id, latest?.revision, signal)) {
+          if (signal.aborted) return;
+          if (event === "end") return onEnd ? onEnd(parseJSON(data)) : onProblem(ended(id));
+          if (event === "open") {
+            if (latest) await onValue({ ...latest, events: [] });
+            continue;
+          }
+          failures = 0;
+          if (event !== "snapshot" && event !== "change") continue;
+          const session = /** @type {Session} */ (parseJSON(data));
+          if (session.revision > (latest?.revision ?? 0)) await onValue(latest = session);
+        }
+      } catch (error) {
+        if (!(error instanceof Problem)) throw error;
+        if (signal.aborted) return;
+        onProblem(error);
+        if (!error.transient) return;
+        await backOff(failures++, error);
       }
-    } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      if (signal.aborted) return;
-      last = undefined;
-      onProblem(error);
-      if (!error.transient) return;
     }
-    await new Promise((resolve) => setTimeout(resolve, pollIntervalMs * (last ? 1 : 4)));
+  }
+
+  /**
+   * One connection's messages, after one named `open`. It throws when the connection is lost.
+   * @param {string} id
+   * @param {number | undefined} after
+   * @param {AbortSignal} signal
+   */
+  async *#stream(id, after, signal) {
+    const connection = new AbortController();
+    const hangUp = () => connection.abort();
+    signal.addEventListener("abort", hangUp);
+    /** @type {<Value>(pending: Promise<Value>) => Promise<Value>} */
+    const unlessSilent = (pending) => {
+      const timer = setTimeout(hangUp, silenceLimitMs);
+      return pending.finally(() => clearTimeout(timer));
+    };
+    try {
+      const response = await unlessSilent(this.request("GET", `${sessionPath(id)}/events`, {
+        headers: after ? { "Last-Event-ID": String(after) } : {},
+        signal: connection.signal,
+      }));
+      if (!response.body || !hasType(response, "text/event-stream")) throw unexpected(response);
+      yield { event: "open", data: "" };
+      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+      let unfinished = "";
+      while (true) {
+        const { value } = await unlessSilent(reader.read()).catch(unreachable);
+        const messages = (unfinished + (value ?? unreachable())).split(/\r?\n\r?\n/);
+        unfinished = messages.pop() ?? "";
+        yield* messages.map(parseMessage);
+      }
+    } finally {
+      signal.removeEventListener("abort", hangUp);
+      hangUp();
+    }
+  }
+
+  /**
+   * @param {string} path
+   * @param {Record<string, string | number | undefined>} query
+   */
+  #get(path, query) {
+    const given = Object.entries(query)
+      .flatMap(([name, value]) => value ? [[name, String(value)]] : []);
+    const search = given.length > 0 ? `?${new URLSearchParams(given)}` : "";
+    return this.request("GET", path + search, { signal: timeout(readTimeoutMs) }).then(jsonIn);
+  }
+
+  /** @type {(path: string, fields: JSONObject) => Promise<Session>} */
+  async #post(path, fields) {
+    const request = { body: JSON.stringify(fields), headers: { "Idempotency-Key": randomKey() } };
+    for (let attempt = 1;; attempt++) {
+      try {
+        const signal = timeout(commandTimeoutMs);
+        return await this.request("POST", path, { ...request, signal }).then(jsonIn);
+      } catch (error) {
+        if (!(error instanceof Problem && error.transient)) throw error;
+        if (attempt === attemptsPerCommand) throw error;
+        await backOff(attempt - 1, error);
+      }
+    }
   }
 }
 
-/** @type {(url: string, query: Record<string, string | undefined>) => string} */
-function withQuery(url, query) {
-  const result = new URL(url);
-  for (const [name, value] of Object.entries(query)) {
-    if (value) result.searchParams.set(name, value);
-  }
-  return result.href;
+/** @param {string} id */
+function sessionPath(id) {
+  return `/v1/sessions/${encodeURIComponent(id)}`;
+}
+
+/** `crypto.randomUUID` is missing on pages served over plain HTTP. */
+function randomKey() {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** @param {number} ms */
+function timeout(ms) {
+  return /** @type {typeof AbortSignal & {timeout(ms: number): AbortSignal}} */ (AbortSignal)
+    .timeout(ms);
 }
 
 /**
- * @param {string} url
- * @param {RequestInit} [options]
+ * The wait is partly random, so that clients do not all return to a restarted server at once.
+ * @type {(failures: number, problem: Problem) => Promise<void>}
  */
-async function requestJSON(url, options) {
-  return parseJSON((await request(url, options)).text);
+function backOff(failures, { retryAfter }) {
+  const ms = Math.min(400 * 2 ** failures, 5000) * (0.5 + Math.random() / 2);
+  return new Promise((resolve) => setTimeout(resolve, Math.max(ms, retryAfter * 1000)));
 }
 
-/**
- * @param {string} url
- * @param {RequestInit} [options]
- */
-async function request(url, options) {
-  const signals =
-    /** @type {typeof AbortSignal & {timeout(ms: number): AbortSignal}} */ (AbortSignal);
-  let response, text;
+/** @param {string} message A Server-Sent Event; a heartbeat has neither name nor data. */
+function parseMessage(message) {
+  const lines = message.split(/\r?\n/);
+  /** @param {string} name */
+  const field = (name) => lines.find((line) => line.startsWith(name))?.slice(name.length).trim();
+  return { event: field("event:"), data: field("data:") ?? "" };
+}
+
+/** @type {(response: Response, type: string) => boolean} */
+function hasType({ headers }, type) {
+  return headers.get("Content-Type")?.startsWith(type) ?? false;
+}
+
+/** @param {Response} response */
+async function jsonIn(response) {
+  const text = await response.text().catch(unreachable);
   try {
-    response = await fetch(url, { ...options, signal: signals.timeout(requestTimeoutMs) });
-    text = await response.text();
+    return parseJSON(text);
   } catch {
-    throw new Problem({ status: 0, code: "unreachable", detail: "The server did not answer." });
+    throw unexpected(response);
   }
-  const { ok, status, headers } = response;
-  if (ok || status === 304) return { status, text, etag: headers.get("ETag") };
-  if (headers.get("Content-Type")?.startsWith("application/problem+json")) {
-    throw new Problem(parseJSON(text));
-  }
+}
+
+/** @param {Response} response */
+async function problemIn(response) {
+  if (!hasType(response, "application/problem+json")) return unexpected(response);
+  return new Problem(await jsonIn(response), Number(response.headers.get("Retry-After")) || 0);
+}
+
+/** @param {Response} response */
+function unexpected({ status }) {
   const detail = `Something other than Backstack, such as a proxy, answered with status ${status}.`;
-  throw new Problem({ status, code: "unexpected_answer", detail });
+  return new Problem({ status, code: "unexpected_answer", detail });
+}
+
+/** @param {string} id */
+function ended(id) {
+  const detail = `Session ${id} was deleted or has expired.`;
+  return new Problem({ status: 404, code: "session_not_found", detail });
+}
+
+/** @returns {never} */
+function unreachable() {
+  throw new Problem({ status: 0, code: "unreachable", detail: "The server did not answer." });
 }

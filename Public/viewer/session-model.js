@@ -7,14 +7,15 @@
  */
 
 const hueCount = 12;
-const historyKept = 50;
+/** As many as the server keeps. */
+const historyKept = 1000;
 
 /** @type {(coordinator: Coordinator) => Coordinator[]} */
 export function withDescendants(coordinator) {
   return [coordinator, ...coordinator.children.flatMap(withDescendants)];
 }
 
-/** @param {HistoryEntry} entry */
+/** @param {HistoryEntry | Session} entry */
 export function endingsOf({ events }) {
   return /** @type {Ending[]} */ (events.filter(({ type }) => type === "coordinatorEnded"));
 }
@@ -22,20 +23,31 @@ export function endingsOf({ events }) {
 /** What the viewer knows of one session. Every part of the session's page draws from it. */
 export class SessionModel {
   /** @type {Session} */
-  session;
-  /** @type {Map<string, Coordinator>} */
+  live;
+  /** @type {Session | undefined} The earlier revision that is on show in its place. */
+  past;
+  /** @type {Map<string, Coordinator>} Those of the session on show. */
   coordinators = new Map();
-  /** @type {HistoryEntry[]} The latest revisions, oldest first. */
+  /** @type {HistoryEntry[]} Oldest first. */
   history = [];
+  /** When the session on show took the place of another, by `performance.now`. */
+  changedAt = -Infinity;
   /** @type {Map<string, number>} */
   #hues = new Map();
   /** @type {string | undefined} */
   #lastHistoryPage;
+  /** @type {Promise<void> | undefined} */
+  #reading;
 
   /** @param {Session} session */
   constructor(session) {
-    this.session = session;
-    this.accept(session);
+    this.live = session;
+    this.#index();
+  }
+
+  /** The session on show. */
+  get session() {
+    return this.past ?? this.live;
   }
 
   get front() {
@@ -43,9 +55,10 @@ export class SessionModel {
     return routers.find(({ screens }) => screens.at(-1)?.id === top);
   }
 
-  /** The flows that ended most recently, parents first, and the revision that ended them. */
+  /** The flows that had ended most recently, parents first, and the revision that ended them. */
   get lastEndings() {
-    const entry = this.history.filter((entry) => endingsOf(entry).length > 0).at(-1);
+    const entry = [this.session, ...this.history.slice().reverse()]
+      .find((entry) => entry.revision <= this.session.revision && endingsOf(entry).length > 0);
     return { revision: entry?.revision, endings: entry ? endingsOf(entry).reverse() : [] };
   }
 
@@ -54,32 +67,39 @@ export class SessionModel {
    * @param {string} id
    */
   hueOf(id) {
-    return `hue hue-${this.#hues.get(id)}`;
+    return `hue hue-${this.#hues.get(id) ?? 0}`;
   }
 
-  /**
-   * Takes a session in, unless a newer one overtook it on the way.
-   * @param {Session} session
-   */
+  /** @param {Session} session Becomes the live one, unless it was overtaken on the way. */
   accept(session) {
-    if (session.revision < this.session.revision) return;
-    this.session = { ...session, events: [] };
-    this.coordinators = new Map(withDescendants(session.coordinatorTree).map((c) => [c.id, c]));
-    this.#assignHues();
+    if (session.revision <= this.live.revision) return;
+    this.live = session;
+    if (!this.past) this.visit(undefined);
+  }
+
+  /** @param {Session | undefined} past Undefined shows the live session. */
+  visit(past) {
+    this.past = past;
+    this.changedAt = performance.now();
+    this.#index();
   }
 
   /**
-   * Reads on from the last page read. Only history tells how others' commands ended a flow.
+   * Reads on from the last page read, up to the live revision. Callers share one reading.
    * @param {import("../backstack.js").Backstack} client
    */
-  async readHistory(client) {
-    let cursor = this.#lastHistoryPage;
-    while (this.#lastRevisionRead < this.session.revision) {
-      const { items, next } = await client.history(this.session.id, cursor);
+  readHistory(client) {
+    return this.#reading ??= this.#readOn(client).finally(() => this.#reading = undefined);
+  }
+
+  /** @param {import("../backstack.js").Backstack} client */
+  async #readOn(client) {
+    while (this.#lastRevisionRead < this.live.revision) {
+      const { items, next } = await client.history(this.live.id, this.#lastHistoryPage);
       const unread = items.filter(({ revision }) => revision > this.#lastRevisionRead);
       this.history = [...this.history, ...unread].slice(-historyKept);
-      if (!next) return;
-      cursor = this.#lastHistoryPage = next;
+      if (next) this.#lastHistoryPage = next;
+      else if (unread.length === 0) return;
     }
   }
 
@@ -87,12 +107,13 @@ export class SessionModel {
     return this.history.at(-1)?.revision ?? 0;
   }
 
-  /** A newcomer gets the hue that the fewest live coordinators have. */
-  #assignHues() {
+  /** A coordinator not seen before gets the hue that the fewest of those on show have. */
+  #index() {
+    this.coordinators = new Map(withDescendants(this.session.coordinatorTree).map((c) => [c.id, c]));
     const uses = Array(hueCount).fill(0);
-    for (const [id, hue] of this.#hues) {
-      if (this.coordinators.has(id)) uses[hue] += 1;
-      else this.#hues.delete(id);
+    for (const id of this.coordinators.keys()) {
+      const hue = this.#hues.get(id);
+      if (hue !== undefined) uses[hue] += 1;
     }
     for (const id of this.coordinators.keys()) {
       if (this.#hues.has(id)) continue;

@@ -1,7 +1,9 @@
 import { Problem } from "../backstack.js";
 import { CurlSnippet, curlCommand } from "./curl.js";
 import { fill, h, textInput, time } from "./dom.js";
-import { newSessionPanel } from "./new-session.js";
+import { newSessionPanel } from "./sessions/new-session.js";
+import { runAppPanel } from "./sessions/run-app.js";
+import { watchList } from "./sessions/watch-list.js";
 import { emptyState, WatchStatus } from "./states.js";
 
 /**
@@ -12,28 +14,30 @@ import { emptyState, WatchStatus } from "./states.js";
 const crumbsShown = 3;
 
 /**
- * Lists sessions, newest first. `q` in the URL is a user or a session's id.
+ * Lists sessions, newest first. In the URL, `q` is a user, an app or a session's id, and `app` an app.
  * @param {import("./main.js").Visit} visit
  */
 export function sessionsPage({ client, query, signal }) {
   const search = query.get("q") ?? "";
+  const app = query.get("app") ?? "";
   const status = new WatchStatus();
   const results = h("div", {}, h("p", { class: "empty" }, "Loading sessions…"));
   document.title = "Sessions · Backstack";
 
-  client.watchList({ user: search, cursor: query.get("cursor") ?? undefined }, {
+  watchList(client, { user: search, app, cursor: query.get("cursor") ?? undefined }, {
     signal,
     async onValue({ items, next }) {
       status.live();
       if (items.length > 0) {
-        const older = next && h("a", { class: "more", href: listURL(search, next) }, "Older");
+        const href = listURL({ q: search, app, cursor: next });
+        const older = next && h("a", { class: "more", href }, "Older");
         fill(results, h("ul", { class: "session-list" }, ...items.map(sessionRow)), older);
       } else if (!search) {
-        fill(results, noSessions(client));
-      } else if (!await isSessionID(client, search)) {
-        fill(results, noMatch(search));
-      } else if (!signal.aborted) {
-        location.replace(`#/sessions/${search}`);
+        fill(results, noSessions(client, app));
+      } else {
+        const match = await otherMatch(client, search);
+        if (!match) fill(results, noMatch(search));
+        else if (!signal.aborted) location.replace(match);
       }
     },
     onProblem(problem) {
@@ -42,37 +46,39 @@ export function sessionsPage({ client, query, signal }) {
     },
   });
 
+  const filter = app && h("a", { class: "tag", href: "#/" }, `Only ${app}: show all`);
   return h(
     "div",
     { class: "page" },
-    h("header", { class: "page-header" }, h("h1", {}, "Sessions"), searchForm(search)),
+    h("header", { class: "page-header" }, h("h1", {}, "Sessions"), filter, searchForm(search)),
     status.element,
     results,
-    h("div", { class: "side" }, newSessionPanel(client)),
+    h("div", { class: "side" }, runAppPanel(client, app), newSessionPanel(client)),
   );
 }
 
-/** @type {(client: Backstack, text: string) => Promise<boolean>} */
-async function isSessionID(client, text) {
+/**
+ * Where text that is no user's name leads: to an app's sessions, or to one session.
+ * @type {(client: Backstack, text: string) => Promise<string | false>}
+ */
+async function otherMatch(client, text) {
+  if ((await client.list({ app: text })).items.length > 0) return listURL({ app: text });
   try {
-    return /^[\w-]+$/.test(text) && (await client.get(text)).id === text;
+    return /^[\w-]+$/.test(text) && `#/sessions/${(await client.session(text)).id}`;
   } catch (error) {
     if (error instanceof Problem && error.status === 404) return false;
     throw error;
   }
 }
 
-/**
- * @param {string} q
- * @param {string} [cursor]
- */
-function listURL(q, cursor) {
-  return `#/?${new URLSearchParams({ ...(q && { q }), ...(cursor && { cursor }) })}`;
+/** @param {{q?: string, app?: string, cursor?: string}} query */
+function listURL(query) {
+  return `#/?${new URLSearchParams(Object.entries(query).filter(([, value]) => value))}`;
 }
 
 /** @param {string} value */
 function searchForm(value) {
-  const label = "Session id or user";
+  const label = "Session id, user or app";
   const input = textInput({
     type: "search",
     value,
@@ -83,36 +89,37 @@ function searchForm(value) {
   /** @param {Event} event */
   const onsubmit = (event) => {
     event.preventDefault();
-    location.hash = listURL(input.value.trim());
+    location.hash = listURL({ q: input.value.trim() });
   };
   return h("form", { class: "search", role: "search", onsubmit }, input, h("button", {}, "Find"));
 }
 
 /** @param {SessionSummary} session */
-function sessionRow({ id, user, stack, revision, updatedAt }) {
+function sessionRow({ id, user, app, stack, revision, updatedAt }) {
   const names = stack.length > crumbsShown ? ["…", ...stack.slice(-crumbsShown)] : stack;
+  const tags = [app, user].map((tag) => tag && h("bdi", { class: "tag" }, tag));
   const link = h(
     "a",
     { href: `#/sessions/${id}`, "data-key": id },
     h("span", { class: "crumbs" }, ...names.map((name) => h("bdi", {}, name))),
     h("span", { class: "meta" }, time(updatedAt)),
-    h("span", { class: "meta" }, user && h("bdi", { class: "tag" }, user), h("code", {}, id)),
+    h("span", { class: "meta" }, ...tags, h("code", {}, id)),
     h("span", { class: "meta" }, `revision ${revision}`),
   );
   return h("li", {}, link);
 }
 
-/** @param {Backstack} client */
-function noSessions(client) {
+/** @type {(client: Backstack, app: string) => HTMLElement} */
+function noSessions(client, app) {
   const curl = new CurlSnippet();
-  curl.show(curlCommand(client.url(), {}));
+  curl.show(curlCommand(client.url("/v1/sessions"), app ? { app } : {}));
   const advice = "Create one on this page, or from a terminal and watch it appear here.";
   return emptyState("h2", "No sessions yet", h("p", {}, advice), curl.code, curl.button);
 }
 
 /** @param {string} search */
 function noMatch(search) {
-  const advice = `No session has the id or user “${search}”. Both must match exactly.`;
+  const advice = `No session has the id, user or app “${search}”. It must match exactly.`;
   const all = h("a", { href: "#/" }, "See all sessions");
   return emptyState("h2", "Nothing found", h("p", {}, advice), all);
 }

@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import Browser, expect, sync_playwright
@@ -10,7 +11,7 @@ from playwright.sync_api import Browser, expect, sync_playwright
 pytest.register_assert_rewrite("Browser.viewer")
 
 from Browser.viewer import Viewer  # noqa: E402
-from harness import Server  # noqa: E402
+from harness import Client, Server, put_app  # noqa: E402
 
 expect.set_options(timeout=15_000)
 
@@ -24,7 +25,16 @@ def browser() -> Iterator[Browser]:
 
 @pytest.fixture
 def viewer(browser: Browser, server: Server) -> Iterator[Viewer]:
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"]) as context:
+    with browser.new_context(permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce") as context:
         viewer = Viewer(context.new_page(), server.url)
         yield viewer
         assert viewer.errors == []
+
+
+@pytest.fixture
+def examples(client: Client) -> Path:
+    """Publishes the example apps, and gives their folder."""
+    folder = Path(__file__).resolve().parents[2] / "Public/examples"
+    for name in ("shop", "signup"):
+        put_app(client, name, (folder / f"{name}.yaml").read_bytes()).expect()
+    return folder

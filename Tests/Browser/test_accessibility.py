@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from harness import Session
+from harness import AppSession, Session
 
 SIZES = {"desktop": {"width": 1440, "height": 900}, "phone": {"width": 360, "height": 740}}
 
@@ -24,8 +24,7 @@ def crowded(client):
     return session
 
 
-@pytest.mark.parametrize("size", SIZES)
-@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.mark.parametrize(("scheme", "size"), [("light", "desktop"), ("dark", "phone")])
 def test_each_view_fits_and_has_no_serious_axe_finding(viewer, crowded, scheme, size):
     viewer.expect_failed_requests("422")
     viewer.page.emulate_media(color_scheme=scheme)
@@ -38,12 +37,24 @@ def test_each_view_fits_and_has_no_serious_axe_finding(viewer, crowded, scheme, 
 
     viewer.open_session(crowded)
     expect(viewer.screens).to_have_count(30)
-    expect(viewer.page.locator(".card.top")).to_be_in_viewport()
+    expect(viewer.phone.get_by_text("step-9")).to_be_in_viewport()
     viewer.send("push", title="No screen is named")
     expect(viewer.console.get_by_role("alert")).to_be_visible()
     viewer.card("step-9").click()
     expect(viewer.json).to_be_in_viewport()
     expect(viewer.card("step-9")).to_be_in_viewport()
+    assert viewer.serious_axe_findings() == []
+    assert not viewer.scrolls_sideways()
+
+
+@pytest.mark.parametrize(("scheme", "size"), [("dark", "desktop"), ("light", "phone")])
+def test_an_app_on_the_phone_has_no_serious_axe_finding(viewer, client, examples, scheme, size):
+    viewer.expect_failed_requests("422")
+    viewer.page.emulate_media(color_scheme=scheme)
+    viewer.page.set_viewport_size(SIZES[size])
+    viewer.open_session(AppSession.create(client, {"app": "shop"}))
+    viewer.tap("Search")
+    expect(viewer.phone.get_by_role("alert")).to_be_visible()
     assert viewer.serious_axe_findings() == []
     assert not viewer.scrolls_sideways()
 

@@ -71,10 +71,20 @@ def test_another_clients_changes_appear_and_leave_typing_alone(viewer, session):
     expect(viewer.screens).to_have_text(["home", "half typed"])
 
 
-def test_an_unchanged_session_is_not_sent_again(viewer, session):
-    with viewer.page.expect_response(lambda response: response.status == 304) as unchanged:
-        viewer.open_session(session)
-    assert unchanged.value.request.headers["if-none-match"] == '"1"'
+def test_sessions_are_started_from_an_app_and_found_by_it(viewer, examples, session):
+    viewer.open()
+    viewer.page.get_by_role("combobox", name="App").select_option("shop")
+    viewer.page.get_by_label("Link to open").fill("/products/lamp")
+    viewer.page.get_by_role("button", name="Run app").click()
+    expect(viewer.title).to_have_text("Storm lamp")
+    created = viewer.page.url.split("/")[-1]
+    link = viewer.page.get_by_role("link", name="shop, version 1")
+    expect(link).to_have_attribute("href", f"#/apps/shop?session={created}")
+
+    viewer.open()
+    viewer.find("shop")
+    expect(viewer.page).to_have_url(re.compile(r"#/\?app=shop$"))
+    expect(viewer.page.locator(".session-list code")).to_have_text([created])
 
 
 def test_an_ending_is_found_beyond_the_first_page_of_history(viewer, session):

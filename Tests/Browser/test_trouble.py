@@ -24,7 +24,7 @@ def test_a_slow_answer_shows_as_loading(viewer, session):
         shown_meanwhile.append(viewer.page.get_by_role("main").inner_text())
         route.continue_()
 
-    viewer.page.route(f"**{session.path}", hold)
+    viewer.page.route(f"**{session.path}/events", hold)
     viewer.open_session(session)
     assert shown_meanwhile[0] == "Loading the session…"
 
@@ -112,3 +112,16 @@ def test_the_page_keeps_its_drawing_while_the_server_is_down_then_catches_up(vie
     expect(viewer.page.get_by_role("alert")).to_have_count(0)
     session.push("profile")
     expect(viewer.screens).to_have_text(["home", "profile"])
+
+
+def test_a_hidden_tab_gives_up_its_connection_and_catches_up_when_shown(viewer, session):
+    set_hidden = """(value) => {
+        Object.defineProperty(document, "hidden", { value, configurable: true });
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    viewer.open_session(session)
+    with viewer.page.expect_event("requestfailed", lambda request: request.url.endswith("/events")):
+        viewer.page.evaluate(set_hidden, True)
+    session.push("profile")
+    viewer.page.evaluate(set_hidden, False)
+    expect(viewer.title).to_have_text("profile")

@@ -22,7 +22,10 @@ class Viewer:
         self.screens = page.locator(".card .name")
         self.flows = page.locator(".tree li:not(.ended) > .node .name")
         self.ended = page.locator(".tree .ended > .node")
-        self.connection = page.get_by_role("status")
+        self.connection = page.locator("#connection")
+        self.phone = page.get_by_role("region", name="Phone")
+        self.title = self.phone.get_by_role("heading", level=3)
+        self.timeline = page.get_by_role("region", name="Timeline")
 
     def expect_failed_requests(self, cause: str) -> None:
         """Chromium logs each failed request as an error, even one that the page handles."""
@@ -52,6 +55,15 @@ class Viewer:
     def node(self, flow: str) -> Locator:
         return self.page.locator(".node").filter(has=self.page.locator(".name").get_by_text(flow, exact=True))
 
+    def tap(self, button: str, then: str | None = None) -> None:
+        """Taps a button on the phone, and waits for the screen titled `then`."""
+        self.phone.get_by_role("button", name=button, exact=True).click()
+        if then:
+            expect(self.title).to_have_text(then)
+
+    def field(self, label: str) -> Locator:
+        return self.phone.get_by_label(label, exact=True)
+
     def find(self, text: str) -> None:
         self.page.get_by_role("searchbox").fill(text)
         self.page.get_by_role("button", name="Find").click()
@@ -80,9 +92,11 @@ class Viewer:
         expect(self.console.locator(".answer")).not_to_be_empty()
 
     def serious_axe_findings(self) -> list[tuple[str, list[str]]]:
+        # Preloading would inline imported stylesheets, which the page's policy refuses.
+        options = {"resultTypes": ["violations"], "preload": False}
         return [
             (violation["id"], [node["html"] for node in violation["nodes"]])
-            for violation in Axe().run(self.page).response["violations"]
+            for violation in Axe().run(self.page, options=options).response["violations"]
             if violation["impact"] in ("serious", "critical")
         ]
 

@@ -1,29 +1,38 @@
-import { h, time } from "./dom.js";
-import { endingsOf } from "./session-model.js";
-import { howItEnded } from "./tree.js";
+import { h, time } from "../dom.js";
+import { endingsOf } from "../session-model.js";
+import { howItEnded } from "../structure/tree.js";
 
-/** @typedef {import("../backstack.js").HistoryEntry} HistoryEntry */
+/** @typedef {import("../../backstack.js").HistoryEntry} HistoryEntry */
 
 /**
- * The latest revisions, newest first.
- * @param {import("./session-model.js").SessionModel} model
- * @param {import("./inspector.js").Inspector} inspector
+ * The revisions around the one on show, newest first. A click goes to one, and shows its JSON.
+ * @param {import("../session-model.js").SessionModel} model
+ * @param {import("../inspector.js").Inspector} inspector
+ * @param {(revision: number) => void} travel
  */
-export function historyView(model, inspector) {
+export function historyView(model, inspector, travel) {
   /** @param {HistoryEntry} entry */
   const row = (entry) =>
     inspector.button(
       { title: `Revision ${entry.revision}`, value: entry },
       "revision",
       h("code", { class: "id" }, String(entry.revision)),
-      h("span", { class: "name" }, entry.command),
+      h("span", { class: "name" }, entry.action ?? entry.command),
       h("span", { class: "changes" }, ...screenChanges(entry), ...flowEndings(entry)),
       time(entry.at),
     );
-  const rows = model.history.map((entry) => h("li", {}, row(entry)));
+  const shown = model.session.revision;
+  const nearby = model.history.filter(({ revision }) => revision <= shown + rowsShown / 2);
+  const rows = nearby.slice(-rowsShown).map((entry) => {
+    const button = row(entry);
+    button.addEventListener("click", () => travel(entry.revision));
+    if (entry.revision === shown) button.setAttribute("aria-current", "step");
+    return h("li", {}, button);
+  });
   return h("ol", { class: "revisions" }, ...rows.reverse());
 }
 
+const rowsShown = 50;
 const namesShown = 3;
 
 /** @param {HistoryEntry} entry */
@@ -31,7 +40,7 @@ function screenChanges({ events }) {
   const signs = { screenRemoved: "−", screenAdded: "+", screenUpdated: "~", tabSelected: "→" };
   return Object.entries(signs).flatMap(([type, sign]) => {
     const names = events.filter((event) => event.type === type).flatMap((event) => {
-      const screen = /** @type {import("../backstack.js").Screen | undefined} */ (event.screen);
+      const screen = /** @type {import("../../backstack.js").Screen | undefined} */ (event.screen);
       return screen?.name ?? event.name ?? event.tab ?? [];
     });
     const text = names.length > namesShown ? `${names.length} screens` : names.join(", ");

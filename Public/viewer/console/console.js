@@ -1,14 +1,14 @@
-import { Problem } from "../backstack.js";
-import { commands, commonFields } from "./commands.js";
-import { curlCommand, CurlSnippet } from "./curl.js";
-import { chips, fill, h, panel } from "./dom.js";
+import { Problem } from "../../backstack.js";
+import { appCommands, commands, commonFields } from "./commands.js";
+import { curlCommand, CurlSnippet } from "../curl.js";
+import { chips, fill, h, panel } from "../dom.js";
 import { fieldControl } from "./fields.js";
-import { notice, problemNotice } from "./states.js";
+import { notice, problemNotice } from "../states.js";
 
 /**
- * @typedef {import("../backstack.js").Backstack} Backstack
- * @typedef {import("../backstack.js").Session} Session
- * @typedef {import("./session-model.js").SessionModel} SessionModel
+ * @typedef {import("../../backstack.js").Backstack} Backstack
+ * @typedef {import("../../backstack.js").Session} Session
+ * @typedef {import("../session-model.js").SessionModel} SessionModel
  */
 
 /** A form that sends any command to a session, or spells it as curl. */
@@ -16,11 +16,13 @@ export class CommandConsole {
   #client;
   #model;
   #onSession;
-  #command = "push";
+  #commands;
+  #command = "";
   /** @type {Map<string, import("./fields.js").Control>} */
   #controls = new Map();
   #isSending = false;
 
+  #enabled = h("fieldset");
   #fields = h("div", { class: "form" });
   #submit = h("button", { class: "primary" });
   #answer = h("div", { class: "answer", "aria-live": "polite" });
@@ -35,27 +37,31 @@ export class CommandConsole {
     this.#client = client;
     this.#model = model;
     this.#onSession = onSession;
+    this.#commands = model.live.app ? appCommands : commands;
+    const names = Object.keys(this.#commands);
     const form = h(
       "form",
       { class: "form", oninput: () => this.#showCurl(), onsubmit: (event) => this.#send(event) },
-      chips("Command", Object.keys(commands), (command) => this.#choose(command)),
+      chips("Command", names, (command) => this.#choose(command)),
       this.#fields,
       h("div", { class: "actions" }, this.#submit, this.#curl.button),
       this.#answer,
       this.#curl.code,
     );
-    this.element = panel("Console", "panel", form);
-    this.#choose(this.#command);
+    fill(this.#enabled, form);
+    this.element = panel("Console", "panel", this.#enabled);
+    this.#choose(names[0]);
   }
 
   /** Offers the session's current screens, routers and flows as targets. */
   refresh() {
+    this.#enabled.disabled = this.#model.past !== undefined;
     for (const control of this.#controls.values()) control.refresh?.(this.#model);
   }
 
   /** @param {string} command */
   #choose(command) {
-    const { summary, main, more } = commands[command];
+    const { summary, main, more } = this.#commands[command];
     this.#command = command;
     this.#controls.clear();
     fill(
@@ -64,7 +70,7 @@ export class CommandConsole {
       this.#grid(main),
       h("details", {}, h("summary", {}, "More fields"), this.#grid({ ...more, ...commonFields })),
     );
-    fill(this.#submit, `Send ${command}`);
+    fill(this.#submit, `Send ${command === "send" ? "action" : command}`);
     fill(this.#answer);
     this.refresh();
     this.#showCurl();
@@ -86,7 +92,7 @@ export class CommandConsole {
   }
 
   #showCurl() {
-    const url = this.#client.url(this.#model.session.id, this.#command);
+    const url = this.#client.url(`/v1/sessions/${this.#model.live.id}/${this.#command}`);
     try {
       this.#curl.show(curlCommand(url, this.#body()));
     } catch (error) {
@@ -102,7 +108,7 @@ export class CommandConsole {
     if (this.#isSending) return;
     this.#isSending = true;
     try {
-      const { id, revision } = this.#model.session;
+      const { id, revision } = this.#model.live;
       const session = await this.#client.send(id, this.#command, this.#body());
       const effect = session.revision > revision ? "Now at" : "Nothing changed. Still at";
       fill(this.#answer, h("p", { class: "hint" }, `${effect} revision ${session.revision}.`));

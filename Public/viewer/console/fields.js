@@ -1,11 +1,11 @@
-import { parseJSON } from "../backstack.js";
-import { fill, h, labelled, textInput } from "./dom.js";
+import { parseJSON } from "../../backstack.js";
+import { fill, h, labelled, textInput } from "../dom.js";
 
 /**
  * @typedef {object} Control The form control of one field of a command.
  * @property {HTMLElement} element
  * @property {() => unknown} read Gives undefined for a field left unset. Throws a SyntaxError.
- * @property {(model: import("./session-model.js").SessionModel) => void} [refresh]
+ * @property {(model: import("../session-model.js").SessionModel) => void} [refresh]
  */
 
 /** @type {(name: string, field: import("./commands.js").Field) => Control} */
@@ -18,7 +18,7 @@ export function fieldControl(name, field) {
     case "json": {
       const input = textInput({ name, placeholder: field.example, class: "mono" });
       const element = labelled(name, input);
-      element.classList.toggle("wide", field.example.startsWith("["));
+      element.classList.toggle("wide", field.example.length > 16);
       return { element, read: () => readJSON(name, input.value) };
     }
     case "flag": {
@@ -59,6 +59,10 @@ function readJSON(name, text) {
  */
 function offer(select, choices) {
   const chosen = select.value;
+  const offered = JSON.stringify(choices);
+  // Redrawing would close the list under the user's pointer.
+  if (select.dataset.offered === offered) return;
+  select.dataset.offered = offered;
   const options = choices.map(([value, label]) => new Option(label, value));
   const isGone = !choices.some(([value]) => value === chosen);
   fill(select, ...options, isGone && new Option(`${chosen} (gone)`, chosen));

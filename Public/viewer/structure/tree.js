@@ -1,15 +1,17 @@
 // The coordinator tree, with the flows that ended last left where they stood.
 
-import { h } from "./dom.js";
+import { h } from "../dom.js";
 
 /**
- * @typedef {import("../backstack.js").Coordinator} Coordinator
- * @typedef {import("./session-model.js").Ending} Ending
+ * @typedef {import("../../backstack.js").Coordinator} Coordinator
+ * @typedef {import("../session-model.js").Ending} Ending
  */
 
+const fadeMs = 1800;
+
 /**
- * @param {import("./session-model.js").SessionModel} model
- * @param {import("./inspector.js").Inspector} inspector
+ * @param {import("../session-model.js").SessionModel} model
+ * @param {import("../inspector.js").Inspector} inspector
  */
 export function treeView(model, inspector) {
   const { revision, endings } = model.lastEndings;
@@ -44,10 +46,21 @@ export function treeView(model, inspector) {
       h("code", { class: "id" }, ending.id),
       h("span", { class: "detail" }, ...howItEnded(ending), `, revision ${revision}`),
     );
-    return h("li", { class: "ended" }, node, branches(ending.id, []));
+    if (revision === model.session.revision) fade(node, performance.now() - model.changedAt);
+    return h("li", { class: `ended ${model.hueOf(ending.id)}` }, node, branches(ending.id, []));
   }
 
   return h("ul", { class: "tree" }, liveNode(model.session.coordinatorTree));
+}
+
+/**
+ * Drains an ended flow's colour. A redraw makes a new node, which takes up where the old one was.
+ * @type {(node: HTMLElement, elapsedMs: number) => void}
+ */
+function fade(node, elapsedMs) {
+  if (elapsedMs > fadeMs) return;
+  const from = { backgroundColor: "var(--tint-strong)", borderColor: "var(--edge)", offset: 0 };
+  node.animate([from], { duration: fadeMs, delay: -elapsedMs, easing: "ease-in" });
 }
 
 /**

@@ -1,12 +1,12 @@
 // Routers, drawn as stacks of cards with the top screen uppermost.
 
-import { h } from "./dom.js";
+import { h } from "../dom.js";
 
 /**
- * @typedef {import("../backstack.js").Router} Router
- * @typedef {import("../backstack.js").Screen} Screen
- * @typedef {import("./inspector.js").Inspector} Inspector
- * @typedef {import("./session-model.js").SessionModel} SessionModel
+ * @typedef {import("../../backstack.js").Router} Router
+ * @typedef {import("../../backstack.js").Screen} Screen
+ * @typedef {import("../inspector.js").Inspector} Inspector
+ * @typedef {import("../session-model.js").SessionModel} SessionModel
  */
 
 /** @type {(model: SessionModel, inspector: Inspector) => HTMLElement} */

@@ -1,7 +1,7 @@
 // What the console knows of each command. Fields have the API's names; the server validates them.
 
 /**
- * @typedef {import("./session-model.js").SessionModel} SessionModel
+ * @typedef {import("../session-model.js").SessionModel} SessionModel
  * @typedef {[value: string, label: string]} Choice
  * @typedef {{type: "text" | "json", example: string}
  *   | {type: "flag"}
@@ -32,6 +32,8 @@ const modals = ({ session }) =>
   session.routers.flatMap(({ id, style }) => style ? [[id, `${id} ${style}`]] : []);
 /** @type {(model: SessionModel) => Choice[]} */
 const tabs = ({ session }) => session.routers.flatMap(({ tab }) => tab ? [[tab, tab]] : []);
+/** @type {(model: SessionModel) => Choice[]} */
+const actions = ({ front }) => front?.screens.at(-1)?.actions?.map(({ name }) => [name, name]) ?? [];
 /** @type {() => Choice[]} */
 const styles = () => ["fullScreen", "popover", "alert"].map((style) => [style, style]);
 
@@ -101,4 +103,27 @@ export const commands = {
     main: { commands: json('[{"command": "push", "screen": "cart"}]') },
     more: {},
   },
+};
+
+/** @type {Record<string, Command>} What a session that runs an app takes. */
+export const appCommands = {
+  send: {
+    summary: "Report one of the top screen's actions, as a tap on the phone does.",
+    main: { action: choice("—", actions), data: json('{"field": "value"}') },
+    more: {},
+  },
+  open: { summary: "Follow a deep link.", main: { url: text("/a/deep/link") }, more: {} },
+  set: {
+    summary: "Play the backend: merge values into the context, for the flows to see.",
+    main: { context: json('{"payment": "settled"}') },
+    more: { client: params, user: text("unchanged") },
+  },
+  back: commands.back,
+  dismiss: commands.dismiss,
+  "select-tab": commands["select-tab"],
+  push: { summary: "Start a flow in the front router.", main: { flow: text("a name"), params }, more: {} },
+  present: { summary: "Start a flow in a modal.", main: { flow: text("a name"), params }, more: {} },
+  finish: commands.finish,
+  migrate: { summary: "Move the session to the app's newest version.", main: {}, more: {} },
+  batch: { ...commands.batch, main: { commands: json('[{"command": "back"}]') } },
 };

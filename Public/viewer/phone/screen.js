@@ -1,0 +1,92 @@
+import { fill, h } from "../dom.js";
+import { ActionView, labelOf } from "./action.js";
+import { contentView } from "./content.js";
+import { arrange, KeyedViews } from "./keyed.js";
+
+/**
+ * @typedef {import("../../backstack.js").Screen} Screen
+ * @typedef {{screen: Screen, below?: Screen, style?: string, isApp: boolean}} Placement
+ *   `style` is that of the modal that the screen is in.
+ */
+
+/** One screen: its navigation bar, its content and its actions. */
+export class ScreenView {
+  #act;
+  #drawn = "";
+  /** @type {KeyedViews<ActionView>} */
+  #kept = new KeyedViews();
+  #bar = h("div", { class: "bar" });
+  #content = h("div", { class: "content" });
+  #actions = h("div", { class: "offers" });
+  #body = h("div", { class: "body", tabindex: "0", role: "group" }, this.#content, this.#actions);
+  element = h("div", {}, this.#bar, this.#body);
+
+  /** @param {import("./phone.js").Act} act */
+  constructor(act) {
+    this.#act = act;
+  }
+
+  /** @type {(placement: Placement, hue: string) => void} */
+  show(placement, hue) {
+    this.element.className = `screen ${hue}`;
+    const drawn = JSON.stringify(placement);
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+
+    const { screen, isApp } = placement;
+    const title = screen.title ?? screen.name;
+    this.#body.setAttribute("aria-label", title);
+    this.#bar.hidden = screen.hideBar ?? false;
+    fill(this.#bar, h("h3", { dir: "auto" }, title), this.#wayOut(placement));
+    const content = isApp
+      ? contentView(screen.content, (row) => this.#tapOn(row, screen))
+      : [placeholder(screen), ...contentView(screen.params)];
+    fill(this.#content, ...content);
+
+    const actions = screen.actions ?? [];
+    this.#kept.keepOnly(actions.map(({ name }) => name));
+    const forms = actions.map((action) => {
+      const view = this.#kept.obtain(action.name, () => new ActionView(action.name, this.#act));
+      view.show(action);
+      return view.element;
+    });
+    arrange(this.#actions, forms);
+  }
+
+  focus() {
+    this.#body.focus({ preventScroll: true });
+  }
+
+  /** @param {Placement} placement */
+  #wayOut({ screen, below, style }) {
+    /** @type {(command: string, label: string, text: string) => HTMLElement} */
+    const button = (command, label, text) => {
+      const onclick = () => this.#act(command, {});
+      const attributes = { class: command, "aria-label": label, "data-key": command, onclick };
+      return h("button", attributes, h("bdi", {}, text));
+    };
+    const previous = below?.title ?? below?.name;
+    if (previous) return button("back", `Back to ${previous}`, previous.length > 9 ? "Back" : previous);
+    const isAnsweredByActions = style === "alert" && screen.actions !== undefined;
+    return style && !isAnsweredByActions && button("dismiss", "Close", "Close");
+  }
+
+  /**
+   * A row can be tapped when it holds every field of exactly one action.
+   * @param {import("../../backstack.js").JSONObject} row
+   * @param {Screen} screen
+   */
+  #tapOn(row, { actions = [] }) {
+    const [action, rival] = actions
+      .filter(({ data }) => data?.every(({ name }) => Object.hasOwn(row, name)));
+    if (!action?.data || rival) return undefined;
+    const data = Object.fromEntries(action.data.map(({ name }) => [name, row[name]]));
+    return { label: labelOf(action), run: () => this.#act("send", { action: action.name, data }) };
+  }
+}
+
+/** @param {Screen} screen The server knows no more of a free-form screen than its name. */
+function placeholder({ name, locked }) {
+  const advice = locked ? "This screen is locked." : "Move on from the console, or with curl.";
+  return h("div", { class: "placeholder" }, h("bdi", {}, name), h("span", {}, advice));
+}

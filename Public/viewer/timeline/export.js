@@ -1,0 +1,118 @@
+// A session's history as a file for `backstack test`. History keeps the names of commands and what
+// they changed, so each body is worked out from the change, or left blank.
+
+/**
+ * @typedef {import("../../backstack.js").HistoryEntry} HistoryEntry
+ * @typedef {import("../../backstack.js").Session} Session
+ * @typedef {{entry: HistoryEntry, before: Session, after: Session}} Change
+ */
+
+const blank = "# fill in";
+
+/**
+ * @param {HistoryEntry[]} history From the creation on.
+ * @param {Session[]} sessions The session after each entry.
+ */
+export function testFile(history, sessions) {
+  const [first] = sessions;
+  const steps = history.slice(1).flatMap((entry, index) => {
+    const change = { entry, before: sessions[index], after: sessions[index + 1] };
+    const lines = [...commandLines(change), expectation(change.after)];
+    return lines.map((line, place) => `      ${place === 0 ? "-" : " "} ${line}`);
+  });
+  return [
+    `# Recorded on version ${first.appVersion} of the app. History keeps nothing that was typed or`,
+    "# passed in: fill in the blanks, and add the url, context and client that the session was",
+    "# created with, if any.",
+    `app: ${yaml(`${first.app}.yaml`)}`,
+    "tests:",
+    `  - name: ${yaml(`session ${first.id}`)}`,
+    ...first.user ? [`    user: ${yaml(first.user)}`] : [],
+    `    ${expectation(first)}`,
+    ...steps.length > 0 ? ["    steps:", ...steps] : [],
+    "",
+  ].join("\n");
+}
+
+/** @param {Session} session */
+function expectation({ stack, tab }) {
+  return `expect: {${tab ? `tab: ${yaml(tab)}, ` : ""}stack: [${stack.map(yaml).join(", ")}]}`;
+}
+
+/** @param {Change} change */
+function commandLines(change) {
+  const { entry: { command, events }, after } = change;
+  switch (command) {
+    case "send":
+      return sendLines(change);
+    case "back":
+      return [`back: ${backBody(change)}`];
+    case "dismiss":
+      return [`dismiss: ${dismissBody(change)}`];
+    case "select-tab":
+      return [`select-tab: ${yaml(after.tab)}`];
+    case "finish":
+      return [`finish: ${finishBody(change)}`];
+    case "push":
+    case "present": {
+      const flow = events.find(({ type }) => type === "coordinatorStarted")?.flow;
+      return [`${command}:`, `  flow: ${flow ? yaml(flow) : blank}`];
+    }
+    case "open":
+      return ["open:", `  url: ${after.held ? yaml(after.held) : blank}`];
+    case "set":
+      return ["set:", `  context: ${blank}`];
+    case "batch":
+      return ["batch:", `  commands: ${blank}`];
+    default:
+      return [`${command}: {}`];
+  }
+}
+
+/** @param {Change} change */
+function sendLines({ entry: { action }, before }) {
+  const top = before.routers.flatMap(({ screens }) => screens).find(({ id }) => id === before.top);
+  const fields = top?.actions?.find(({ name }) => name === action)?.data ?? [];
+  const blanks = fields.map(({ name, type }) => `  ${yaml(name)}: ${blank} (${type})`);
+  return [`send: ${yaml(action)}`, ...blanks.length > 0 ? ["data:", ...blanks] : []];
+}
+
+/** @type {(entry: HistoryEntry, type: string) => HistoryEntry["events"]} */
+function removedByCommand({ command, events }, type) {
+  return events.filter((event) => event.type === type && event.reason === command);
+}
+
+/** @param {Change} change */
+function backBody({ entry, before }) {
+  const removed = removedByCommand(entry, "screenRemoved").map(({ id }) => id);
+  if (removed.length <= 1) return "{}";
+  if (removed.length < before.stack.length) return `{count: ${removed.length}}`;
+  const landing = before.routers.filter(({ kind, tab }) => kind !== "tab" || tab === before.tab)
+    .flatMap(({ screens }) => screens).filter(({ id }) => !removed.includes(id)).at(-1);
+  return `{toScreen: ${yaml(landing?.name)}}`;
+}
+
+/** @param {Change} change */
+function dismissBody({ entry, before }) {
+  const removed = removedByCommand(entry, "routerRemoved");
+  if (removed.length <= 1) return "{}";
+  const isAll = removed.length === before.routers.filter(({ kind }) => kind === "modal").length;
+  return isAll ? "{all: true}" : `{router: ${yaml(removed.at(-1)?.id)}}`;
+}
+
+/** @param {Change} change */
+function finishBody({ entry }) {
+  const endings = removedByCommand(entry, "coordinatorEnded");
+  const ending = endings.find(({ outcome }) => outcome !== "cancelled") ?? endings.at(-1);
+  if (!ending) return `${blank} the outcome`;
+  const result = ending.result ? `, result: ${yaml(ending.result)}` : "";
+  return `{coordinator: ${yaml(ending.id)}, outcome: ${yaml(ending.outcome)}${result}}`;
+}
+
+/** @param {unknown} value JSON is YAML, once what YAML takes for a line break or refuses is escaped. */
+function yaml(value) {
+  if (typeof value === "string" && /^(?!true$|false$|null$)[a-z][\w.-]*$/.test(value)) return value;
+  /** @param {string} found */
+  const escape = (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value ?? null).replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escape);
+}

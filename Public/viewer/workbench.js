@@ -1,0 +1,129 @@
+import { Problem } from "../backstack.js";
+import { CommandConsole } from "./console/console.js";
+import { fill, h, panel } from "./dom.js";
+import { Inspector } from "./inspector.js";
+import { Phone } from "./phone/phone.js";
+import { SessionModel } from "./session-model.js";
+import { problemNotice } from "./states.js";
+import { routersView } from "./structure/routers.js";
+import { treeView } from "./structure/tree.js";
+import { historyView } from "./timeline/history.js";
+import { Scrubber } from "./timeline/scrubber.js";
+
+/** @typedef {import("../backstack.js").Session} Session */
+
+/** The parts of a session's page, all drawn from one model. */
+export class Workbench {
+  #client;
+  #signal;
+  #model;
+  #phone;
+  #console;
+  #scrubber;
+  #inspector = new Inspector();
+  #routers = h("div");
+  #tree = h("div", { class: "tree-frame" });
+  #history = h("div");
+  /** @type {number | undefined} The past revision that is shown or on its way. */
+  #wanted;
+  #isTravelling = false;
+  #drawn = "";
+
+  header = h("header", { class: "page-header" });
+
+  /**
+   * @param {Session} session
+   * @param {import("./main.js").Visit} visit
+   */
+  constructor(session, { client, query, signal }) {
+    this.#client = client;
+    this.#signal = signal;
+    const model = this.#model = new SessionModel(session);
+    const accept = this.accept.bind(this);
+    this.#phone = new Phone(client, (id) => model.hueOf(id), accept);
+    this.#console = new CommandConsole(client, model, accept);
+    this.#scrubber = new Scrubber(client, model, (revision) => this.#travel(revision));
+    const structure = [panel("Routers", "", this.#routers), panel("Coordinators", "", this.#tree)];
+    // Above the drawing, whose height changes, so that the slider stays under the pointer.
+    const timeline = h("section", { class: "panel", "aria-label": "Timeline" }, this.#scrubber.element);
+    this.element = h(
+      "div",
+      { class: "workbench" },
+      this.#phone.element,
+      h("div", { class: "structure" }, timeline, h("div", { class: "canvas" }, ...structure)),
+      h("div", { class: "side" }, this.#console.element, this.#inspector.element),
+      panel("History", "history", this.#history),
+    );
+    this.accept(session);
+    const revision = Number(query.get("revision"));
+    if (Number.isSafeInteger(revision) && revision > 0) this.#travel(revision);
+  }
+
+  /** @param {Session} session The live session, from the stream or from an answer. */
+  accept(session) {
+    this.#model.accept(session);
+    this.#draw();
+    this.#model.readHistory(this.#client).then(() => this.#draw(), (error) => {
+      // The watch reports a lost server or session, and brings us here again when it is back.
+      if (error instanceof Problem && (error.transient || error.status === 404)) return;
+      this.#scrubber.explain(problemNotice(error));
+    });
+  }
+
+  /** @param {number | undefined} revision Undefined, or the newest, is the live session. */
+  async #travel(revision) {
+    const model = this.#model;
+    this.#wanted = revision === model.live.revision ? undefined : revision;
+    this.#scrubber.explain();
+    // A drag asks for many revisions. One is fetched at a time, and those passed over never.
+    if (this.#isTravelling) return;
+    this.#isTravelling = true;
+    while (this.#wanted !== model.past?.revision) {
+      try {
+        model.visit(this.#wanted ? await this.#client.session(model.live.id, this.#wanted) : undefined);
+      } catch (error) {
+        this.#wanted = model.past?.revision;
+        this.#scrubber.explain(problemNotice(error));
+      }
+      this.#draw();
+    }
+    this.#isTravelling = false;
+    if (this.#signal.aborted) return;
+    const query = this.#wanted ? `?revision=${this.#wanted}` : "";
+    history.replaceState(null, "", `#/sessions/${model.live.id}${query}`);
+  }
+
+  #draw() {
+    if (this.#signal.aborted) return;
+    const [model, inspector] = [this.#model, this.#inspector];
+    this.#scrubber.draw(this.#wanted);
+    // A change arrives twice, as an answer and on the stream, and a redraw can swallow a click.
+    const drawn = `${model.session.revision} ${!model.past} ${model.history.at(-1)?.revision}`;
+    if (drawn === this.#drawn) return;
+    this.#drawn = drawn;
+    document.title = `${model.session.stack.at(-1)} · Backstack`;
+    this.#phone.show(model.session, { readOnly: model.past !== undefined });
+    this.#console.refresh();
+    inspector.redraw(() => {
+      this.#drawHeader();
+      fill(this.#routers, routersView(model, inspector));
+      fill(this.#tree, treeView(model, inspector));
+      fill(this.#history, historyView(model, inspector, (revision) => this.#travel(revision)));
+    });
+  }
+
+  #drawHeader() {
+    const { session, past } = this.#model;
+    const { id, app, appVersion, user, revision } = session;
+    const href = `#/apps/${encodeURIComponent(app ?? "")}?session=${id}`;
+    const subject = { title: "Session", value: { ...session, events: [] } };
+    fill(
+      this.header,
+      h("h1", {}, "Session ", h("code", {}, id)),
+      app && h("a", { class: "tag", href, "data-key": "app" }, `${app}, version ${appVersion}`),
+      user && h("bdi", { class: "tag" }, user),
+      this.#inspector.button(subject, "tag", `revision ${revision}`),
+      past && h("span", { class: "tag past" }, "In the past: read only"),
+    );
+  }
+}
