@@ -24,12 +24,15 @@ export class Inspector {
   }
 
   /**
-   * Runs `draw`, which makes all the page's buttons afresh.
+   * Runs `draw`, which replaces some of the buttons within `parts`.
+   * @param {HTMLElement[]} parts
    * @param {() => void} draw
    */
-  redraw(draw) {
-    this.#onPage.clear();
+  redraw(parts, draw) {
     draw();
+    for (const [title, { button }] of this.#onPage) {
+      if (!parts.some((part) => part.contains(button))) this.#onPage.delete(title);
+    }
     this.#render();
   }
 

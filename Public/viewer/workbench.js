@@ -27,7 +27,8 @@ export class Workbench {
   /** @type {number | undefined} The past revision that is shown or on its way. */
   #wanted;
   #isTravelling = false;
-  #drawn = "";
+  /** @type {Map<string, string>} */
+  #drawn = new Map();
 
   header = h("header", { class: "page-header" });
 
@@ -97,19 +98,34 @@ export class Workbench {
     if (this.#signal.aborted) return;
     const [model, inspector] = [this.#model, this.#inspector];
     this.#scrubber.draw(this.#wanted);
-    // A change arrives twice, as an answer and on the stream, and a redraw can swallow a click.
-    const drawn = `${model.session.revision} ${!model.past} ${model.history.at(-1)?.revision}`;
-    if (drawn === this.#drawn) return;
-    this.#drawn = drawn;
-    document.title = `${model.session.stack.at(-1)} · Backstack`;
-    this.#phone.show(model.session, { readOnly: model.past !== undefined });
-    this.#console.refresh();
-    inspector.redraw(() => {
-      this.#drawHeader();
-      fill(this.#routers, routersView(model, inspector));
-      fill(this.#tree, treeView(model, inspector));
-      fill(this.#history, historyView(model, inspector, (revision) => this.#travel(revision)));
+    const shown = `${model.session.revision} ${model.past ? "past" : "live"}`;
+    inspector.redraw([this.header, this.element], () => {
+      if (this.#isOutdated("session", shown)) {
+        document.title = `${model.session.stack.at(-1)} · Backstack`;
+        this.#phone.show(model.session, { readOnly: model.past !== undefined });
+        this.#console.refresh();
+        this.#drawHeader();
+        fill(this.#routers, routersView(model, inspector));
+      }
+      if (this.#isOutdated("tree", `${shown} ${model.lastEndings.revision}`)) {
+        fill(this.#tree, treeView(model, inspector));
+      }
+      if (this.#isOutdated("history", `${shown} ${model.history.at(-1)?.revision}`)) {
+        fill(this.#history, historyView(model, inspector, (revision) => this.#travel(revision)));
+      }
     });
+  }
+
+  /**
+   * A change arrives as an answer, on the stream and in the history. Each part is drawn once for
+   * it, since a redraw can swallow a click.
+   * @param {string} part
+   * @param {string} version
+   */
+  #isOutdated(part, version) {
+    const drawn = this.#drawn.get(part);
+    this.#drawn.set(part, version);
+    return drawn !== version;
   }
 
   #drawHeader() {
