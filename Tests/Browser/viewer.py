@@ -92,8 +92,7 @@ class Viewer:
         expect(self.console.locator(".answer")).not_to_be_empty()
 
     def serious_axe_findings(self) -> list[tuple[str, list[str]]]:
-        # Preloading would inline imported stylesheets, which the page's policy refuses.
-        options = {"resultTypes": ["violations"], "preload": False}
+        options = {"resultTypes": ["violations"]}
         return [
             (violation["id"], [node["html"] for node in violation["nodes"]])
             for violation in Axe().run(self.page, options=options).response["violations"]

@@ -1,4 +1,5 @@
 import { fill, h } from "../dom.js";
+import { watchWhileVisible } from "../watch.js";
 import { appURL } from "./api.js";
 import { Drawing } from "./drawing.js";
 import { AppFrame } from "./frame.js";
@@ -79,7 +80,7 @@ export function graphPage(app, visit) {
     const picker = sessionPicker(app, id, await apps.recentSessions(app));
     frame.offer(!id && frame.versionPicker(), picker, frame.startButton());
     if (!id) return stopFollowing("Choose a screen or a flow to see its line in the file.");
-    visit.client.watch(id, {
+    watchWhileVisible(visit.client, id, {
       signal: visit.signal,
       onValue: follow,
       onEnd: gone,
