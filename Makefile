@@ -1,8 +1,8 @@
 # Every target installs what it lacks, on Debian or Ubuntu with Swift 6. See docs/development.md.
 
-BUILD_PACKAGES := libmicrohttpd-dev libsodium-dev libsqlite3-dev libyaml-dev
+BUILD_PACKAGES := libcurl4-openssl-dev libmicrohttpd-dev libsodium-dev libsqlite3-dev libyaml-dev
 EXAMPLE_PACKAGES := curl jq
-TEST_PACKAGES := $(EXAMPLE_PACKAGES) node-typescript python3-venv
+TEST_PACKAGES := $(EXAMPLE_PACKAGES) nginx-light node-typescript openssl python3-venv
 BENCH_PACKAGES := gcc python3 wrk
 
 # Ubuntu's chromium package is only a stub for a snap, so Playwright fetches its own build there.
