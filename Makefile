@@ -3,6 +3,7 @@
 BUILD_PACKAGES := libcurl4-openssl-dev libmicrohttpd-dev libsodium-dev libsqlite3-dev libyaml-dev
 EXAMPLE_PACKAGES := curl jq
 TEST_PACKAGES := $(EXAMPLE_PACKAGES) nginx-light node-typescript openssl python3-venv
+DEMO_PACKAGES := python3
 BENCH_PACKAGES := gcc python3 wrk
 
 # Ubuntu's chromium package is only a stub for a snap, so Playwright fetches its own build there.
@@ -13,6 +14,8 @@ VENV := .build/venv
 DEBUG_BINARY := .build/debug/backstack
 RELEASE_BINARY := .build/release/backstack
 SWIFT_FILES := Package.swift Sources Tests
+DEMO := Public/examples/tickets
+PYTHON_FILES := Tests $(DEMO)
 STRICT := -Xswiftc -warnings-as-errors
 
 FUZZ := .build/fuzz
@@ -29,13 +32,17 @@ missing = $(strip $(foreach package,$(1),\
 install = $(if $(call missing,$(1)),$(SUDO) apt-get update && \
 	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $(call missing,$(1)))
 
-.PHONY: run release debug test test-swift test-python lint format bench fuzz build-packages test-tools
+.PHONY: run demo release debug test test-swift test-python lint format bench fuzz build-packages test-tools
 # apt and SwiftPM each take a lock, so targets cannot run side by side.
 .NOTPARALLEL:
 
 run: release
 	$(call install,$(EXAMPLE_PACKAGES))
 	exec $(RELEASE_BINARY) serve --apps Public/examples $(ARGS)
+
+demo: release
+	$(call install,$(DEMO_PACKAGES))
+	exec python3 $(DEMO)/demo.py --binary $(RELEASE_BINARY) $(ARGS)
 
 release: build-packages
 	swift build -c release --product backstack $(RELEASE_FLAGS)
@@ -53,16 +60,16 @@ test-python: debug test-tools
 
 lint: test-tools
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
-	$(VENV)/bin/ruff check Tests
-	$(VENV)/bin/ruff format --check Tests
-	$(VENV)/bin/mypy --strict --cache-dir .build/mypy Tests/Benchmarks
+	$(VENV)/bin/ruff check $(PYTHON_FILES)
+	$(VENV)/bin/ruff format --check $(PYTHON_FILES)
+	$(VENV)/bin/mypy --strict --cache-dir .build/mypy Tests/Benchmarks $(DEMO)
 	DENO_NO_UPDATE_CHECK=1 $(VENV)/bin/deno lint Public Tests
 	tsc -p Public/tsconfig.json
 
 format: test-tools
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
-	$(VENV)/bin/ruff check --fix-only Tests
-	$(VENV)/bin/ruff format Tests
+	$(VENV)/bin/ruff check --fix-only $(PYTHON_FILES)
+	$(VENV)/bin/ruff format $(PYTHON_FILES)
 
 bench: release
 	$(call install,$(BENCH_PACKAGES))
