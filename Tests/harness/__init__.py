@@ -1,7 +1,7 @@
 """Drives the real Backstack binary from outside, as a user would."""
 
 from .apps import AppSession, app_file, put_app
-from .client import Answer, Client
+from .client import Answer, Client, bearer
 from .server import Server, complaint, run
 from .session import Session
 from .stream import Message, Stream
@@ -17,6 +17,7 @@ __all__ = [
     "Stream",
     "app_file",
     "at_once",
+    "bearer",
     "complaint",
     "put_app",
     "run",

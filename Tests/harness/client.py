@@ -3,6 +3,7 @@
 import http.client
 import json
 import select
+import ssl
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,17 @@ from urllib.parse import urlencode, urlsplit
 
 Json = Any
 Headers = Mapping[str, str] | None
+
+
+def bearer(credential: str) -> dict[str, str]:
+    return {"Authorization": f"Bearer {credential}"}
+
+
+def connect(url: str, tls: ssl.SSLContext | None) -> http.client.HTTPConnection:
+    address = urlsplit(url).netloc
+    if tls:
+        return http.client.HTTPSConnection(address, timeout=30, context=tls)
+    return http.client.HTTPConnection(address, timeout=30)
 
 
 @dataclass
@@ -41,9 +53,9 @@ class Answer:
 class Client:
     """One connection, for one thread. It connects again when the server has hung up."""
 
-    def __init__(self, url: str, headers: Headers = None) -> None:
+    def __init__(self, url: str, headers: Headers = None, tls: ssl.SSLContext | None = None) -> None:
         self.headers = dict(headers or {})
-        self.connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=30)
+        self.connection = connect(url, tls)
 
     def __enter__(self) -> "Client":
         return self

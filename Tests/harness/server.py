@@ -1,5 +1,6 @@
 """Starts and stops the binary that `BACKSTACK_BINARY` names."""
 
+import json
 import os
 import re
 import subprocess
@@ -7,7 +8,7 @@ import time
 from collections.abc import Mapping
 from pathlib import Path
 
-from .client import Client
+from .client import Client, Json
 
 PROJECT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("BACKSTACK_BINARY", PROJECT / ".build/debug/backstack")).absolute()
@@ -87,6 +88,11 @@ class Server:
         """Standard error of every start."""
         return (self.folder / "stderr.txt").read_text()
 
+    def logged(self, **fields: Json) -> list[Json]:
+        """The log's lines that have those fields. The log trails the answers, so wait for a line."""
+        lines = map(json.loads, self.log.split("\n")[:-1])
+        return [line for line in lines if fields.items() <= line.items()]
+
     def client(self, headers: Mapping[str, str] | None = None) -> Client:
         """A connection of its own, which sends `headers` with every request."""
         client = Client(self.url, headers)
@@ -116,7 +122,8 @@ class Server:
                 self.kill()
                 raise RuntimeError(f"the server did not start:\n{self.output}{self.log}")
             time.sleep(0.005)
-        self.host, self.port = ready[1], int(ready[2])
+        self.host = "127.0.0.1" if ready[1] == "0.0.0.0" else ready[1]
+        self.port = int(ready[2])
 
     def stop(self) -> int:
         """Sends SIGTERM and returns the exit code."""

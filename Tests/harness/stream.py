@@ -1,13 +1,12 @@
 """Reads a session's Server-Sent Events, and holds them to the format on the way."""
 
-import http.client
 import json
 import re
+import ssl
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import urlsplit
 
-from .client import Headers, Json
+from .client import Headers, Json, connect
 from .server import PATIENCE_SECONDS
 
 MESSAGE = re.compile(r"id: (\d+)\nevent: (snapshot|change|end)\ndata: (.*)\n")
@@ -29,8 +28,10 @@ class Stream:
     Iterating gives the messages until the server ends the body, and fails if the connection is cut instead.
     """
 
-    def __init__(self, url: str, session_path: str, query: str = "", headers: Headers = None) -> None:
-        self._connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=PATIENCE_SECONDS)
+    def __init__(
+        self, url: str, session_path: str, query: str = "", headers: Headers = None, tls: ssl.SSLContext | None = None
+    ) -> None:
+        self._connection = connect(url, tls)
         self._connection.request("GET", f"{session_path}/events{query}", headers=dict(headers or {}))
         self._response = self._connection.getresponse()
         self._unread = b""
