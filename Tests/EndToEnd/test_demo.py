@@ -17,7 +17,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from harness import AppSession, Client, Stream, complaint, run, wait_until
+from harness import AppSession, Client, Stream, run, wait_until
 from harness.server import BINARY, PATIENCE_SECONDS, PROJECT, child_environment
 
 FOLDER = PROJECT / "Public/examples/tickets"
@@ -158,7 +158,10 @@ def test_a_signal_stops_both(demo, tmp_path, send, stop):
 @pytest.mark.parametrize(("flag", "taken"), [("--port", "Viewer"), ("--backend-port", "Backend")])
 def test_a_port_in_use_is_named_as_the_cause(demo, flag, taken):
     command = [*LAUNCHER, flag, str(urlsplit(demo.printed[taken]).port)]
-    assert "in use" in complaint(subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_SECONDS))
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_SECONDS)
+    assert ended.returncode > 0
+    assert "in use" in ended.stderr.splitlines()[-1]
+    assert "Traceback" not in ended.stderr
 
 
 # The backend alone, with keys that the tests know.
