@@ -11,17 +11,19 @@ let package = Package(
   targets: [
     .target(name: "BackstackCore"),
     .target(name: "Flows", dependencies: ["BackstackCore", "CYAML"]),
-    .target(name: "Sessions", dependencies: ["Flows", "Crypto", "Platform", "Telemetry"]),
+    .target(name: "Sessions", dependencies: ["Flows", "Crypto", "HTTPClient", "Platform", "Telemetry"]),
     .target(name: "Storage", dependencies: ["Sessions", "CSQLite"]),
     .target(name: "HTTPServer", dependencies: ["CMicrohttpd", "Platform"]),
     .target(name: "API", dependencies: ["Sessions", "HTTPServer"], plugins: ["EmbedPublic"]),
     .executableTarget(name: "backstack", dependencies: ["API", "Storage"]),
 
     .target(name: "Crypto", dependencies: ["CSodium"]),
+    .target(name: "HTTPClient", dependencies: ["CCurl", "Platform"]),
     .target(name: "Platform"),
     .target(name: "Telemetry", dependencies: ["BackstackCore", "Platform"]),
     .plugin(name: "EmbedPublic", capability: .buildTool(), path: "Sources/EmbedPublic", exclude: ["embed.sh"]),
 
+    .systemLibrary(name: "CCurl"),
     .systemLibrary(name: "CMicrohttpd"),
     .systemLibrary(name: "CSodium"),
     .systemLibrary(name: "CSQLite"),

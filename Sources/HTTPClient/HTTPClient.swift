@@ -1,0 +1,92 @@
+import CCurl
+import Platform
+
+/// libcurl's multi interface: one thread runs every transfer, over connections that are kept and shared.
+package final class HTTPClient: Sendable {
+  private let multi: Multi
+  private let thread: Thread
+  private let caFile: String?
+
+  /// `caFile` takes the place of the system's trusted certificates.
+  package init(caFile: String? = nil) throws(SystemError) {
+    let multi = Multi()
+    self.multi = multi
+    self.caFile = caFile
+    thread = try Thread(name: "http client") { multi.run() }
+  }
+
+  deinit {
+    close()
+  }
+
+  package func send(_ request: Request) async throws(Failure) -> Reply {
+    try await withCheckedContinuation { multi.add(Transfer(request, caFile: caFile, waiter: $0)) }.get()
+  }
+
+  /// Fails what is under way, and whatever is sent later.
+  package func close() {
+    multi.stop()
+    thread.join()
+  }
+}
+
+/// Unchecked because other threads only fill `arrivals` and call `curl_multi_wakeup`, which is made for that.
+private final class Multi: @unchecked Sendable {
+  private static let closed = HTTPClient.Failure("the server is shutting down")
+
+  private let handle: UnsafeMutableRawPointer?
+  /// Nil once stopped.
+  private let arrivals = Locked<[Transfer]?>([])
+  private var running: [UnsafeMutableRawPointer?: Transfer] = [:]
+
+  init() {
+    curl_global_init(Int(CURL_GLOBAL_DEFAULT))
+    handle = curl_multi_init()
+    curl_keep_connections(handle, 256)
+  }
+
+  deinit {
+    curl_multi_cleanup(handle)
+  }
+
+  func add(_ transfer: Transfer) {
+    guard arrivals.withLock({ $0?.append(transfer) }) != nil else { return transfer.fail(Self.closed) }
+    curl_multi_wakeup(handle)
+  }
+
+  func stop() {
+    for transfer in arrivals.withLock({ $0.take() }) ?? [] { transfer.fail(Self.closed) }
+    curl_multi_wakeup(handle)
+  }
+
+  func run() {
+    while admitArrivals() {
+      var count: Int32 = 0
+      curl_multi_perform(handle, &count)
+      while let message = curl_multi_info_read(handle, &count)?.pointee {
+        remove(message.easy_handle)?.finish(with: message.data.result)
+      }
+      curl_multi_poll(handle, nil, 0, 60_000, nil)
+    }
+    for easy in running.keys { remove(easy)?.fail(Self.closed) }
+  }
+
+  private func admitArrivals() -> Bool {
+    let transfers = arrivals.withLock { arrivals in
+      defer { arrivals?.removeAll() }
+      return arrivals
+    }
+    for transfer in transfers ?? [] {
+      running[transfer.handle] = transfer
+      if curl_multi_add_handle(handle, transfer.handle) != CURLM_OK {
+        remove(transfer.handle)?.finish(with: CURLE_FAILED_INIT)
+      }
+    }
+    return transfers != nil
+  }
+
+  private func remove(_ easy: UnsafeMutableRawPointer?) -> Transfer? {
+    curl_multi_remove_handle(handle, easy)
+    return running.removeValue(forKey: easy)
+  }
+}
