@@ -10,7 +10,7 @@ RUN make release RELEASE_FLAGS=--static-swift-stdlib \
 
 FROM debian:bookworm-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends curl libmicrohttpd12 libsodium23 libsqlite3-0 libyaml-0-2 \
+    && apt-get install -y --no-install-recommends ca-certificates curl libcurl4 libmicrohttpd12 libsodium23 libsqlite3-0 libyaml-0-2 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin backstack \
     && install --directory --owner backstack --group backstack /data
@@ -19,7 +19,8 @@ COPY --from=build /usr/local/bin/backstack /usr/local/bin/backstack
 USER 10001
 WORKDIR /data
 VOLUME /data
-ENV BACKSTACK_PORT=8080 BACKSTACK_STORE=/data/backstack.db
+EXPOSE 8080
+ENV BACKSTACK_HOST=0.0.0.0 BACKSTACK_PORT=8080 BACKSTACK_STORE=/data/backstack.db
 HEALTHCHECK --interval=10s --timeout=3s \
     CMD curl --fail --silent --show-error --noproxy '*' "http://127.0.0.1:${BACKSTACK_PORT}/readyz" || exit 1
 ENTRYPOINT ["backstack"]

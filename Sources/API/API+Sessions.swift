@@ -4,15 +4,20 @@ import Platform
 import Sessions
 
 extension API {
-  func createSession(_ request: Request) async throws -> Response {
-    let answer = try await sessions.create(Submission(body: request.body, idempotencyKey: request.idempotencyKey()))
+  func createSession(_ request: Request, for caller: Caller) async throws -> Response {
+    let isStranger = caller.rank < .sessionsKey
+    if isStranger { try configuration.quotas.takeCreation(for: configuration.proxies.client(of: request)) }
+    let submission = try Submission(body: request.body, idempotencyKey: request.idempotencyKey())
+    var answer = try await sessions.create(submission, byStranger: isStranger)
+    if gate.isOpen { answer.token = nil }
     var response = Response(answer, status: 201)
     response.headers.append(("Location", "/v1/sessions/\(answer.id)"))
     return response
   }
 
-  func command(_ request: Request) async throws -> Response {
-    guard let name = CommandName(rawValue: request.path[3]) else { throw Problem(.notFound, "No such command.") }
+  func command(_ request: Request, for caller: Caller) async throws -> Response {
+    guard let name = request.commandName else { throw Problem(.notFound, "No such command.") }
+    if let token = caller.token { try configuration.quotas.takeCommand(for: token) }
     let submission = try Submission(
       body: request.body, idempotencyKey: request.idempotencyKey(), expectedRevisions: request.expectedRevisions())
     return Response(try await sessions.perform(name, on: request.sessionID, submission))
@@ -31,6 +36,15 @@ extension API {
 
   func deleteSession(_ request: Request) async throws -> Response {
     try await sessions.delete(request.sessionID, expectedRevisions: request.expectedRevisions())
+    return .noContent
+  }
+
+  func issueToken(_ request: Request) async throws -> Response {
+    Response(json: ["token": .string(try await sessions.issueToken(for: request.sessionID))] as JSON, status: 201)
+  }
+
+  func revokeTokens(_ request: Request) async throws -> Response {
+    try await sessions.revokeTokens(of: request.sessionID)
     return .noContent
   }
 

@@ -5,13 +5,17 @@ import Sessions
 extension API {
   private static let heartbeat = (bytes: Array(": waiting\n\n".utf8), interval: Duration.seconds(5))
 
-  func events(_ request: Request) async throws -> Response {
+  func events(_ request: Request, for caller: Caller) async throws -> Response {
     let after = try request.lastEventID() ?? request.number("after", atLeast: 0)
-    let stream = try await sessions.stream(request.sessionID, after: after)
+    let place = try caller.token.map(configuration.quotas.takeStream)
+    let stream = try await sessions.stream(request.sessionID, after: after, token: caller.token)
     // X-Accel-Buffering tells nginx to pass each message on at once.
     let headers = [("Content-Type", "text/event-stream"), Response.noStore, ("X-Accel-Buffering", "no")]
-    return Response(
-      headers: headers, stream: BodyStream(heartbeat: Self.heartbeat) { await stream.next()?.serverSentEvent })
+    let body = BodyStream(heartbeat: Self.heartbeat) {
+      defer { withExtendedLifetime(place) {} }
+      return await stream.next()?.serverSentEvent
+    }
+    return Response(headers: headers, stream: body)
   }
 }
 

@@ -7,6 +7,9 @@ extension Request {
   /// For routes under `/v1/sessions/{id}`.
   var sessionID: Session.ID { Session.ID(path[2]) }
 
+  /// For `/v1/sessions/{id}/{command}`.
+  var commandName: CommandName? { CommandName(rawValue: path[3]) }
+
   /// For routes under `/v1/apps/{name}`.
   var appName: String { path[2] }
 

@@ -8,6 +8,8 @@ enum Route: String, CaseIterable {
   case deleteSession = "DELETE /v1/sessions/{id}"
   case history = "GET /v1/sessions/{id}/history"
   case events = "GET /v1/sessions/{id}/events"
+  case issueToken = "POST /v1/sessions/{id}/tokens"
+  case revokeTokens = "DELETE /v1/sessions/{id}/tokens"
   case createSession = "POST /v1/sessions"
   case listSessions = "GET /v1/sessions"
   case listApps = "GET /v1/apps"
@@ -15,6 +17,7 @@ enum Route: String, CaseIterable {
   case publishApp = "PUT /v1/apps/{name}"
   case appGraph = "GET /v1/apps/{name}/graph"
   case appFunnel = "GET /v1/apps/{name}/funnel"
+  case metrics = "GET /metrics"
   case liveness = "GET /healthz"
   case readiness = "GET /readyz"
 
@@ -40,6 +43,12 @@ enum Route: String, CaseIterable {
     let parts = route.rawValue.split(separator: "/")
     return (route: route, method: String(parts[0].dropLast()), segments: parts.dropFirst().map(Segment.init))
   }
+
+  var isOfOneSession: Bool {
+    [.command, .readSession, .deleteSession, .history, .events, .issueToken, .revokeTokens].contains(self)
+  }
+
+  var changesSession: Bool { [.command, .createSession, .deleteSession].contains(self) }
 
   init(_ request: Request) throws(Problem) {
     let method = request.method == "HEAD" ? "GET" : request.method

@@ -15,7 +15,7 @@ struct StaticFiles {
   init(_ texts: [String: String]) {
     for (path, text) in texts {
       let body = Array(text.utf8)
-      let tag = Crypto.hex(Array(Crypto.digest(body).prefix(8)))
+      let tag = Array(Crypto.digest(body).prefix(8)).hex
       let type = path.split(separator: ".").last.flatMap { Self.types[String($0)] } ?? "text/plain"
       let headers = [
         ("Content-Type", "\(type); charset=utf-8"), ("Cache-Control", "no-cache"), ("ETag", "\"\(tag)\""),

@@ -3,6 +3,7 @@ package struct Problem: Error, Equatable, Sendable {
   package enum Code: String, Keyword, Sendable {
     case invalidJSON = "invalid_json"
     case invalidRequest = "invalid_request"
+    case unauthorized
     case forbidden
     case sessionNotFound = "session_not_found"
     case notFound = "not_found"
@@ -15,6 +16,7 @@ package struct Problem: Error, Equatable, Sendable {
     case unknownTarget = "unknown_target"
     case revisionMismatch = "revision_mismatch"
     case tooLarge = "too_large"
+    case rateLimited = "rate_limited"
     case invalidCommand = "invalid_command"
     case limit
     case idempotencyMismatch = "idempotency_mismatch"

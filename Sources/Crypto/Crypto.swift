@@ -3,26 +3,30 @@ import CSodium
 /// libsodium's randomness and hashing.
 package enum Crypto {
   /// Picks the fastest code for this processor. Everything here works without it, only slower.
-  private static let setUp = sodium_init()
+  static let setUp = sodium_init()
 
   package static func randomBytes(_ count: Int) -> [UInt8] {
-    _ = setUp
-    var bytes = [UInt8](repeating: 0, count: count)
-    randombytes_buf(&bytes, count)
-    return bytes
+    filling(count) { randombytes_buf($0, count) }
+  }
+
+  package static func randomInteger() -> Int {
+    randomBytes(8).withUnsafeBytes { $0.loadUnaligned(as: Int.self) }
   }
 
   /// 32 bytes of BLAKE2b.
   package static func digest(_ message: [UInt8]) -> [UInt8] {
-    _ = setUp
-    var digest = [UInt8](repeating: 0, count: 32)
-    crypto_generichash(&digest, 32, message, UInt64(message.count), nil, 0)
-    return digest
+    filling(32) { crypto_generichash($0, 32, message, UInt64(message.count), nil, 0) }
   }
 
-  package static func hex(_ bytes: [UInt8]) -> String {
-    var text = [CChar](repeating: 0, count: bytes.count * 2 + 1)
-    sodium_bin2hex(&text, text.count, bytes, bytes.count)
-    return String(decoding: text.dropLast().map(UInt8.init), as: UTF8.self)
+  /// Takes the same time wherever they differ.
+  package static func areEqual(_ left: [UInt8], _ right: [UInt8]) -> Bool {
+    left.count == right.count && sodium_memcmp(left, right, left.count) == 0
+  }
+
+  static func filling(_ count: Int, _ body: (UnsafeMutablePointer<UInt8>) -> Void) -> [UInt8] {
+    _ = setUp
+    var bytes = [UInt8](repeating: 0, count: count)
+    body(&bytes)
+    return bytes
   }
 }

@@ -10,6 +10,8 @@ package struct Answer: Sendable {
   var animated = true
   /// What `?inspect` adds.
   var inspection: JSONObject = [:]
+  /// What a creation adds.
+  package var token: String?
   /// Whether this repeats an earlier answer to the same idempotency key.
   package internal(set) var isReplayed = false
 
@@ -25,6 +27,7 @@ extension Answer: JSONWritable {
     writer.object {
       $0.member("id", id)
       $0.member("revision", revision)
+      $0.member("token", token)
       labels.writeMembers(to: &$0)
       navigation.writeSessionMembers(to: &$0)
       inspection.writeMembers(to: &$0)

@@ -5,21 +5,30 @@ import Platform
 /// A session as a command would leave it, not yet stored.
 struct Draft {
   let original: Session
+  let attempt: Attempt?
+  let webhookReceivers: Int
   var session: Session
   var events: [Event] = []
   var animated = true
   var action: String?
-  var madeCall = false
+  var calls: [CallRecord] = []
 
-  init(_ session: Session, at now: Timestamp) {
+  init(_ session: Session, at now: Timestamp, attempt: Attempt? = nil, webhookReceivers: Int) {
+    self.attempt = attempt
+    self.webhookReceivers = webhookReceivers
     original = session
     self.session = session
     self.session.version += 1
     self.session.touchedAt = now
+    self.session.isUnused = false
   }
 
   /// A change that clients cannot see is a revision too.
-  var isRevision: Bool { !events.isEmpty || madeCall || changesUser || session.app != original.app }
+  var isRevision: Bool {
+    !events.isEmpty || !calls.isEmpty || changesUser || session.app != original.app
+      || session.sealedSecrets != original.sealedSecrets
+  }
+
   var changesUser: Bool { session.user != original.user }
 
   var answer: Answer {
@@ -37,11 +46,15 @@ struct Draft {
     animated = request.animated
   }
 
-  mutating func adopt(_ interpreter: inout Interpreter) throws {
+  /// Takes on what the interpreter has done. `secrets` are those that it began with.
+  mutating func adopt(_ interpreter: inout Interpreter, secrets: JSONObject, keys: Keys) throws {
     events = try interpreter.conclude()
     session.navigation = interpreter.navigation
-    session.app = interpreter.state
     session.user = interpreter.user
+    var state = interpreter.state
+    let newSecrets = state.removeSecrets()
+    session.app = state
+    if newSecrets != secrets { session.sealedSecrets = keys.seal(newSecrets, for: session.id) }
   }
 
   mutating func endEverything(because reason: Reason) {
@@ -52,11 +65,9 @@ struct Draft {
   }
 
   /// Numbers the revision, if it is one, and gathers what must be stored.
-  mutating func seal(
-    _ operation: Write.Operation, command: String, attempt: Attempt? = nil
-  ) throws(Problem) -> Write {
+  mutating func seal(_ operation: Write.Operation, command: String) throws(Problem) -> Write {
     let entry = isRevision ? addRevision(command: command) : nil
-    if let attempt {
+    if let attempt, case .update = operation {
       session.receipts.add(attempt, revision: session.revision, madeRevision: isRevision, animated: animated)
     }
     // A repeated key needs its revision, and that of the creation needs the first.
@@ -65,7 +76,9 @@ struct Draft {
     if row.state.count > Limits.stateBytes, row.state.count > original.row.state.count {
       try Limits.check(row.state.count, isAtMost: Limits.stateBytes, "bytes of session state")
     }
-    return Write(operation: operation, row: row, entry: entry, droppedChapters: dropped, counters: funnelCounters)
+    return Write(
+      operation: operation, row: row, entry: entry, droppedChapters: dropped, counters: funnelCounters,
+      webhooks: webhooks)
   }
 
   private mutating func addRevision(command: String) -> Write.Entry {
@@ -73,7 +86,8 @@ struct Draft {
     session.updatedAt = session.touchedAt
     let revision = session.revision
     let body = HistoryEntry(
-      revision: revision, at: session.updatedAt, command: command, action: action, events: events, animated: animated,
+      revision: revision, at: session.updatedAt, command: command, action: action, calls: calls, events: events,
+      animated: animated,
       labels: session.labels
     ).stored
     let chapter = session.history.append(revision: revision, bytes: body.count)

@@ -26,8 +26,10 @@ final class Repository: Sendable {
   }
 
   /// Runs `body` alone on the session, and again on a fresh copy if its commit finds that another came first.
-  func withTurn<Result>(_ id: Session.ID, _ body: (Session?) async throws -> Result) async throws -> Result {
-    guard await turns.take(id, within: Self.patience) else { throw Problem.busy }
+  func withTurn<Result>(_ id: Session.ID, for idempotencyKey: String? = nil, _ body: (Session?) async throws -> Result)
+    async throws -> Result
+  {
+    guard await turns.take(id, for: idempotencyKey, within: Self.patience) else { throw Problem.busy }
     defer { turns.release(id) }
     let deadline = ContinuousClock.now + Self.patience
     while true {

@@ -8,6 +8,7 @@ package struct Session: Sendable {
   package typealias ID = Identifier<Session>
 
   static let defaultTTL = 30 * 86400
+  static let unusedTTL = 3600
   static let ttlRange = 1...(10 * 365 * 86400)
 
   let id: ID
@@ -16,17 +17,23 @@ package struct Session: Sendable {
   var revision = 0
   var navigation = Navigation()
   var user: String?
+  /// Without its secrets, which are opened only while a command runs.
   var app: AppState?
+  var sealedSecrets: String?
   /// Seconds that it lives after `touchedAt`.
   var ttl: Int
   /// The time of the last revision.
   var updatedAt: Timestamp
   /// The time of the last accepted command.
   var touchedAt: Timestamp
+  /// A stranger created it, and it has had no command.
+  var isUnused = false
+  /// What its tokens must carry. It is random, so that the server's secret alone cannot make one.
+  var tokenEpoch: Int
   var history = HistoryIndex()
   var receipts = Receipts()
 
-  var expiresAt: Timestamp { touchedAt.adding(seconds: ttl) }
+  var expiresAt: Timestamp { touchedAt.adding(seconds: isUnused ? min(ttl, Self.unusedTTL) : ttl) }
   var labels: Labels { Labels(user: user, app: app?.name, appVersion: app?.version, held: app?.held) }
   var answer: Answer { Answer(id: id, revision: revision, labels: labels, navigation: navigation) }
 }
@@ -42,7 +49,7 @@ extension Session.ID {
   }
 
   /// Whether it is worth asking the store about.
-  var isWellFormed: Bool {
+  package var isWellFormed: Bool {
     description.utf8.count == Self.length && description.utf8.allSatisfy(Self.alphabet.contains)
   }
 }
@@ -56,10 +63,12 @@ extension Session {
       return try Session(
         id: row.id, version: row.version, revision: fields.required("revision"),
         navigation: Navigation(fields.nested("navigation")), user: row.user,
-        app: fields.ifPresent("app", AppState.init), ttl: fields.required("ttl"),
+        app: fields.ifPresent("app", AppState.init), sealedSecrets: fields.optional("secrets"),
+        ttl: fields.required("ttl"),
         updatedAt: Timestamp(milliseconds: fields.required("updatedAt")),
         touchedAt: Timestamp(milliseconds: fields.required("touchedAt")),
-        history: HistoryIndex(&ledger), receipts: Receipts(&ledger))
+        isUnused: fields.flag("unused"), tokenEpoch: ledger.next(), history: HistoryIndex(&ledger),
+        receipts: Receipts(&ledger))
     }
   }
 
@@ -72,8 +81,11 @@ extension Session {
       $0.member("touchedAt", touchedAt.milliseconds)
       $0.member("navigation", navigation)
       $0.member("app", app)
+      $0.member("secrets", sealedSecrets)
+      $0.flag("unused", isUnused)
     }
     var ledger = Packer()
+    ledger.append(tokenEpoch)
     history.pack(into: &ledger)
     receipts.pack(into: &ledger)
     return SessionRow(

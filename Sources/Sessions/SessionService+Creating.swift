@@ -1,20 +1,25 @@
 import BackstackCore
+import Crypto
 import Platform
 
 extension SessionService {
   private static let creationKeySeconds = 86400
 
-  package func create(_ submission: Submission) async throws -> Answer {
+  /// A stranger's idempotency key is ignored, since repeating another's would give away their session.
+  package func create(_ submission: Submission, byStranger: Bool = false) async throws -> Answer {
     let body = try submission.parseBody()
-    guard let key = submission.idempotencyKey else { return try await create(body, attempt: nil) }
-    let attempt = Attempt(key: key, command: "create", body: body)
-    guard await creationTurns.take(attempt.key, within: .seconds(5)) else { throw Problem.busy }
+    guard let key = submission.idempotencyKey, !byStranger else {
+      return try await create(body, attempt: nil, byStranger: byStranger)
+    }
+    let attempt = Attempt(
+      key: key, command: "create", body: body, secret: body["app"]?.string == nil ? nil : keys.fingerprints)
+    guard await creationTurns.take(attempt.key, for: key, within: .seconds(5)) else { throw Problem.busy }
     defer { creationTurns.release(attempt.key) }
     if let answer = try await replayCreation(attempt) { return answer }
     return try await create(body, attempt: attempt)
   }
 
-  private func create(_ body: JSON, attempt: Attempt?) async throws -> Answer {
+  private func create(_ body: JSON, attempt: Attempt?, byStranger: Bool = false) async throws -> Answer {
     let now = clock()
     let fields = try Fields(body)
     let hasApp = fields["app"] != nil
@@ -26,7 +31,10 @@ extension SessionService {
     let user = try fields.optionalName("user")
     let animated = try fields.optional("animated") ?? true
 
-    var draft = Draft(Session(id: .random(), user: user, ttl: ttl, updatedAt: now, touchedAt: now), at: now)
+    let empty = Session(
+      id: .random(), user: user, ttl: ttl, updatedAt: now, touchedAt: now, tokenEpoch: Crypto.randomInteger())
+    var draft = Draft(empty, at: now, attempt: attempt, webhookReceivers: webhookReceivers)
+    draft.session.isUnused = byStranger
     if hasApp {
       try await startApp(fields, on: &draft)
     } else {
@@ -40,15 +48,17 @@ extension SessionService {
     }
     let write = try draft.seal(.insert(creation, now: now), command: "create")
     try await repository.insert(draft.session, with: write)
-    return draft.answer
+    var answer = draft.answer
+    answer.token = firstToken(of: draft.session)
+    return answer
   }
 
   private func replayCreation(_ attempt: Attempt) async throws -> Answer? {
     guard let creation = try await store.creation(key: attempt.key, at: clock()) else { return nil }
     guard creation.fingerprint == attempt.fingerprint else { throw Attempt.mismatch }
-    guard var answer = try await history(of: creation.session).answer(at: 1, evenIfTrimmed: true) else {
-      throw StoreError.conflict
-    }
+    let history = try await history(of: creation.session)
+    guard var answer = try await history.answer(at: 1, evenIfTrimmed: true) else { throw StoreError.conflict }
+    answer.token = firstToken(of: history.session)
     answer.isReplayed = true
     return answer
   }

@@ -43,10 +43,11 @@ extension SessionService {
   }
 
   private func end(_ session: Session, because reason: Reason) async throws {
-    var draft = Draft(session, at: clock())
+    var draft = Draft(session, at: clock(), webhookReceivers: webhookReceivers)
     draft.endEverything(because: reason)
     try await repository.commit(
-      Write(operation: .delete, row: draft.session.row, counters: draft.funnelCounters), leaving: nil)
-    repository.audience.tell(session.id, .message(StreamMessage(ending: draft)))
+      Write(operation: .delete, row: draft.session.row, counters: draft.funnelCounters, webhooks: draft.webhooks),
+      leaving: nil)
+    repository.audience.tell(session.id, .message(StreamMessage(ending: draft), tokenEpoch: session.tokenEpoch))
   }
 }

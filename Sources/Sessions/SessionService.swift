@@ -7,9 +7,18 @@ package final class SessionService: Sendable {
   package let apps: AppLibrary
   let repository: Repository
   let clock: @Sendable () -> Timestamp
+  let keys: Keys
+  let services: Services
+  let webhookReceivers: Int
   let creationTurns = Turns<[UInt8]>()
 
-  package init(store: any Store, cacheBytes: Int, clock: @escaping @Sendable () -> Timestamp = { .now }) {
+  package init(
+    store: any Store, cacheBytes: Int, keys: Keys, services: Services, webhookReceivers: Int,
+    clock: @escaping @Sendable () -> Timestamp = { .now }
+  ) {
+    self.keys = keys
+    self.services = services
+    self.webhookReceivers = webhookReceivers
     repository = Repository(store: store, cacheBytes: cacheBytes)
     apps = AppLibrary(store: store, clock: clock)
     self.clock = clock
@@ -18,18 +27,20 @@ package final class SessionService: Sendable {
   var store: any Store { repository.store }
 
   package func perform(_ name: CommandName, on id: Session.ID, _ submission: Submission) async throws -> Answer {
-    try await repository.withTurn(id) { found in
+    try await repository.withTurn(id, for: submission.idempotencyKey) { found in
       let now = clock()
       let session = try live(found, id: id, at: now)
       let body = try submission.parseBody()
       let app = try await apps.app(of: session)
       let attempt = submission.idempotencyKey.map {
-        Attempt(key: $0, command: name.rawValue, body: body, passwords: app?.passwordFields ?? [])
+        Attempt(
+          key: $0, command: name.rawValue, body: body, passwords: app?.passwordFields ?? [],
+          secret: app == nil ? nil : keys.fingerprints)
       }
       if let attempt, let receipt = try session.receipts.find(attempt) {
         return try await History(session: session, store: store).replay(receipt)
       }
-      var draft = Draft(session, at: now)
+      var draft = Draft(session, at: now, attempt: attempt, webhookReceivers: webhookReceivers)
       do {
         try submission.checkRevision(of: session)
         if let app {
@@ -40,16 +51,22 @@ package final class SessionService: Sendable {
       } catch let problem as Problem {
         throw Refused(problem: problem, session: session.answer)
       }
-      let write = try draft.seal(.update(changesUser: draft.changesUser), command: name.rawValue, attempt: attempt)
+      let write = try draft.seal(.update(changesUser: draft.changesUser), command: name.rawValue)
       try await repository.commit(write, leaving: draft.session)
       let answer = draft.answer
-      if write.entry != nil { repository.audience.tell(id, .message(StreamMessage(.change, answer))) }
+      if write.entry != nil {
+        repository.audience.tell(id, .message(StreamMessage(.change, answer), tokenEpoch: session.tokenEpoch))
+      }
       return answer
     }
   }
 
   package func checkStore() async throws {
     try await store.ping()
+  }
+
+  package func webhookBacklog() async throws -> Int {
+    try await store.webhookBacklog()
   }
 
   /// An expired session is gone at once, though the sweeper has yet to end it.

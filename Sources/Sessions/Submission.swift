@@ -14,7 +14,7 @@ package struct Submission: Sendable {
     self.expectedRevisions = expectedRevisions
   }
 
-  func parseBody() throws(Problem) -> JSON {
+  package func parseBody() throws(Problem) -> JSON {
     do {
       let isBlank = body.allSatisfy(" \t\r\n".utf8.contains)
       return isBlank ? [:] : try JSON(parsing: body, depthLimit: Limits.jsonDepth)
@@ -36,11 +36,13 @@ struct Attempt {
   let key: [UInt8]
   let fingerprint: [UInt8]
 
-  /// The fields named in `passwords` take no part, so that nothing stored depends on a password.
-  init(key: String, command: String, body: JSON, passwords: Set<String> = []) {
+  /// The fields named in `passwords` take no part, so that nothing stored depends on a password. With a `secret`,
+  /// the store cannot be used to test guesses at the other fields either.
+  init(key: String, command: String, body: JSON, passwords: Set<String> = [], secret: Secret?) {
     let present = body.object.map { JSON.object(JSONObject($0.filter { !$0.value.isNull })) } ?? body
     self.key = Crypto.digest(Array(key.utf8))
-    fingerprint = Crypto.digest(JSON.array([.string(command), present.sorted(without: passwords)]).bytes)
+    let request = JSON.array([.string(command), present.sorted(without: passwords)]).bytes
+    fingerprint = secret?.digest(request) ?? Crypto.digest(request)
   }
 
   static let mismatch = Problem(

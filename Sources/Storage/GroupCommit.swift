@@ -1,6 +1,7 @@
 import Dispatch
 import Platform
 import Sessions
+import Telemetry
 
 /// Gathers the writes that arrive during one transaction into the next, so that many share a flush to disk.
 final class GroupCommit: Sendable {
@@ -41,9 +42,10 @@ final class GroupCommit: Sendable {
   }
 
   private func flushBacklog() {
-    let batch = backlog.withLock { backlog in
-      defer { backlog = Backlog() }
-      return backlog
+    let (batch, start) = (backlog.exchange(for: Backlog()), ContinuousClock.now)
+    defer {
+      Metrics.batchSize.record(Double(batch.writes.count))
+      Metrics.commitTime.record(start.duration(to: .now))
     }
     do {
       for (waiter, wasApplied) in zip(batch.waiters, try flush(batch.writes)) {

@@ -22,7 +22,8 @@ struct Arguments {
       guard let option = subcommand.options.first(where: { $0.flag == parts[0] }) else {
         throw UsageError(unknown: parts[0], among: subcommand.options.map(\.flag), see: "backstack \(subcommand.name)")
       }
-      let value = parts.dropFirst().first ?? (option.value == nil ? "true" : words.popFirst())
+      let takesNext = option.needsValue || (option.value != nil && words.first?.hasPrefix("-") == false)
+      let value = parts.dropFirst().first ?? (takesNext ? words.popFirst() : "true")
       guard let value, !value.isEmpty, !value.hasPrefix("--") else { throw UsageError("\(option.flag) needs a value.") }
       given[option.name, default: []].append(value)
     }
@@ -38,11 +39,27 @@ struct Arguments {
     return text
   }
 
+  /// The values of an option that may be repeated. In its variable, commas or spaces part them.
+  func list(_ option: Option) -> [String] {
+    given[option.name] ?? self[option]?.listItems ?? []
+  }
+
+  func isOn(_ option: Option) throws(UsageError) -> Bool {
+    switch self[option] {
+    case nil, "false", "0": false
+    case "true", "1": true
+    case let text?: throw mistake(in: option, "true or false", not: text)
+    }
+  }
+
+  func mistake(in option: Option, _ expectation: String, not text: String? = nil) -> UsageError {
+    UsageError("\(source(of: option)) must be \(expectation)\(text.map { ", not \($0.quoted)" } ?? "").")
+  }
+
   func number(_ option: Option, in range: ClosedRange<Int>) throws(UsageError) -> Int {
     let text = try text(option)
     guard let number = Int(text), range.contains(number) else {
-      throw UsageError(
-        "\(source(of: option)) must be a number from \(range.lowerBound) to \(range.upperBound), not \(text.quoted).")
+      throw mistake(in: option, "a number from \(range.lowerBound) to \(range.upperBound)", not: text)
     }
     return number
   }

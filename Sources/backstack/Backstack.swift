@@ -5,7 +5,9 @@ import Platform
 @main
 enum Backstack {
   static let version = "0.1.0"
-  private static var subcommands: [any Subcommand.Type] { [Serve.self, Check.self, Graph.self, Test.self] }
+  private static var subcommands: [any Subcommand.Type] {
+    [Serve.self, Check.self, Graph.self, Test.self, Backup.self]
+  }
 
   static func main() async {
     do {

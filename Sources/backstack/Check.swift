@@ -13,9 +13,9 @@ struct Check: Subcommand {
   private let paths: [String]
   private let printsJSON: Bool
 
-  init(_ arguments: Arguments) {
+  init(_ arguments: Arguments) throws {
     paths = arguments.operands
-    printsJSON = arguments[Self.json] == "true"
+    printsJSON = try arguments.isOn(Self.json)
   }
 
   func run() async {

@@ -25,7 +25,7 @@ extension Subcommand {
       )
     }
     let usage = ["Usage: backstack", name, options.isEmpty ? nil : "[OPTIONS]", operands].compactMap { $0 }
-    let note = readsEnvironment ? "Each option can also be set as BACKSTACK_<NAME>, such as BACKSTACK_PORT." : ""
+    let note = readsEnvironment ? "Each option can also be set as BACKSTACK_<NAME>, such as BACKSTACK_STORE." : ""
     return [summary, usage.joined(separator: " "), columns(rows), note].filter { !$0.isEmpty }.joined(separator: "\n\n")
   }
 }
@@ -44,6 +44,8 @@ struct Option {
     self.help = help
   }
 
+  /// A switch has no value, and one in brackets may be left out. Either then reads as `true`.
+  var needsValue: Bool { value?.hasPrefix("[") == false }
   var flag: String { "--\(name)" }
   var variable: String { "BACKSTACK_" + String(name.uppercased().map { $0 == "-" ? "_" : $0 }) }
 }

@@ -1,6 +1,5 @@
+import Platform
 import Testing
-
-@testable import Sessions
 
 struct CacheTests {
   private final class Value: Sendable {}

@@ -1,4 +1,6 @@
 import BackstackCore
+import Crypto
+import HTTPClient
 import Platform
 import Storage
 import Testing
@@ -7,13 +9,19 @@ import Testing
 
 /// A service on a real store, with a clock that moves only when told to.
 struct Fixture {
+  static let keys = Keys(Secret())
+
   let store: any Store
   let service: SessionService
-  private let now = Locked(Timestamp(milliseconds: 1_700_000_000_000))
+  let now = Locked(Timestamp(milliseconds: 1_700_000_000_000))
 
-  init(store: (any Store)? = nil, cacheBytes: Int = 1 << 24) throws {
+  init(store: (any Store)? = nil, cacheBytes: Int = 1 << 24, webhookReceivers: Int = 0) throws {
     self.store = try store ?? SQLiteStore(.memory)
-    service = SessionService(store: self.store, cacheBytes: cacheBytes) { [now] in now.withLock { $0 } }
+    service = SessionService(
+      store: self.store, cacheBytes: cacheBytes, keys: Self.keys,
+      services: Services([:], client: try HTTPClient(), keys: Self.keys),
+      webhookReceivers: webhookReceivers
+    ) { [now] in now.withLock { $0 } }
   }
 
   func pass(seconds: Int) {

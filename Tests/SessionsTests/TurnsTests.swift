@@ -7,7 +7,7 @@ struct TurnsTests {
   private let turns = Turns<String>()
 
   @Test func aHeldKeyHoldsUpNoOther() {
-    #expect(["a", "a", "b"].map(turns.takeIfFree) == [true, false, true])
+    #expect(["a", "a", "b"].map { turns.takeIfFree($0) } == [true, false, true])
   }
 
   @Test func turnsComeInTheOrderOfAsking() async {

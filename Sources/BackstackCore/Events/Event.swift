@@ -70,9 +70,7 @@ extension Event: JSONWritable {
       writer.member("id", id)
       writer.member("flow", flow)
       writer.member("parent", parent)
-      writer.member("outcome", ending.outcome)
-      writer.member("reason", ending.reason)
-      writer.member("result", unlessEmpty: ending.result)
+      ending.writeMembers(to: &writer)
     case .coordinatorStarted(let coordinator):
       writer.member("type", "coordinatorStarted")
       coordinator.writeMembers(to: &writer)

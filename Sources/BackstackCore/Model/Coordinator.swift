@@ -45,6 +45,12 @@ public struct Ending: Equatable, Sendable {
     self.reason = reason
     self.result = result
   }
+
+  package func writeMembers(to writer: inout JSONWriter) {
+    writer.member("outcome", outcome)
+    writer.member("reason", reason)
+    writer.member("result", unlessEmpty: result)
+  }
 }
 
 /// The command, step or circumstance that removed something.

@@ -2,7 +2,10 @@ import BackstackCore
 
 extension Compiler {
   /// The server writes these itself.
-  private static let reservedHeaders = ["host", "content-length", "transfer-encoding", "connection", "idempotency-key"]
+  private static let reservedHeaders = [
+    "host", "content-length", "transfer-encoding", "connection", "idempotency-key", "backstack-session",
+    "backstack-signature",
+  ]
 
   func call(_ body: YAMLNode, in step: YAMLNode, at outer: Place) -> Call? {
     if outer.isInWatch { report.error(step, "\"watch\" runs after every command, so it cannot hold a \"call\".") }

@@ -35,6 +35,8 @@ extension Interpreter {
 
   private mutating func request(for call: Call, place: String, in scope: Scope) throws -> CallNeeded {
     let path = try call.path.text(in: scope, meter: &budget.meter) { $0.percentEncoded }
+      // The file's own text may have spaces and accents too.
+      .percentEncoded(keeping: { ("!"..."~").contains($0) && $0 != "#" })
     if path.prefix(while: { $0 != "?" }).split(separator: "/").contains(where: { $0 == "." || $0 == ".." }) {
       throw EvaluationError("a call's path cannot have \".\" or \"..\" as a segment")
     }

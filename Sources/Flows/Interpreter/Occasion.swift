@@ -53,7 +53,7 @@ package struct CallReply: Sendable {
     self.body = body
   }
 
-  var verdict: Call.Verdict {
+  package var verdict: Call.Verdict {
     switch status ?? 0 {
     case 200..<300: .ok
     case 400..<500: .rejected

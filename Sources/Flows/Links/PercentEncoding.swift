@@ -1,11 +1,21 @@
 extension StringProtocol {
   /// Escapes all but the characters that mean nothing anywhere in a URL (RFC 3986, section 2.3).
   var percentEncoded: String {
+    percentEncoded {
+      switch $0 {
+      case "a"..."z", "A"..."Z", "0"..."9", "-", ".", "_", "~": true
+      default: false
+      }
+    }
+  }
+
+  func percentEncoded(keeping isKept: (Unicode.Scalar) -> Bool) -> String {
     var encoded = ""
     for byte in utf8 {
-      switch Unicode.Scalar(byte) {
-      case "a"..."z", "A"..."Z", "0"..."9", "-", ".", "_", "~": encoded.unicodeScalars.append(Unicode.Scalar(byte))
-      default: encoded += (byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)
+      if isKept(Unicode.Scalar(byte)) {
+        encoded.unicodeScalars.append(Unicode.Scalar(byte))
+      } else {
+        encoded += (byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)
       }
     }
     return encoded

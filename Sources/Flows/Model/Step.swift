@@ -92,14 +92,14 @@ struct Assignment {
   var value: Template
 }
 
-struct Call {
-  enum Verdict: String, CaseIterable {
+package struct Call: Sendable {
+  package enum Verdict: String, CaseIterable, Sendable {
     case ok, rejected, failed
   }
 
   static let methods = ["GET", "POST", "PUT", "PATCH", "DELETE"]
   /// The most that one command may spend on calls, and so the longest `timeout`.
-  static let longestSeconds = 30.0
+  package static let longestSeconds = 30.0
 
   var service: String
   /// Starts with a slash.

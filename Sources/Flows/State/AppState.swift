@@ -79,13 +79,3 @@ struct PendingLink: Equatable {
   /// The coordinator that stands in for a step which one of the link's actions could not take yet.
   var waitsFor: Coordinator.ID?
 }
-
-extension JSONObject {
-  static let secretKey = "secret"
-
-  var withoutSecret: JSONObject {
-    var visible = self
-    visible[Self.secretKey] = nil
-    return visible
-  }
-}

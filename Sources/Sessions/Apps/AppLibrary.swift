@@ -57,6 +57,12 @@ package final class AppLibrary: Sendable {
     return AppVersion(app, number: key.version)
   }
 
+  /// Whether anyone may create a session of it. False for an app that does not exist.
+  package func isPublic(_ name: String) async throws -> Bool {
+    guard let version = try await store.newestVersion(of: name) else { return false }
+    return try await app(name, version: version).app.isPublic
+  }
+
   func app(of session: Session) async throws -> App? {
     guard let state = session.app else { return nil }
     return try await app(state.name, version: state.version).app

@@ -1,4 +1,5 @@
 import BackstackCore
+import Crypto
 import Flows
 
 extension SessionService {
@@ -9,18 +10,20 @@ extension SessionService {
     let url: String? = try fields.optional("url")
     let version = try await apps.app(name)
     let user = draft.session.user
-    try await interpret(on: &draft) { occasion in
+    try await interpret(on: &draft, secrets: [:]) { occasion in
       try Interpreter(starting: version, context: context, client: client, url: url, user: user, occasion: occasion)
     }
   }
 
   func run(_ request: CommandRequest<AppCommand>, of app: App, on draft: inout Draft) async throws {
     let session = draft.original
-    guard let state = session.app else { return }
+    guard var state = session.app else { return }
+    let secrets = try keys.secrets(of: session)
+    state.restore(secrets: secrets)
     let newest = request.migrates ? try await apps.app(state.name) : nil
     draft.animated = request.animated
     if case .single(.send(let action, _)) = request.body { draft.action = action }
-    try await interpret(on: &draft) { occasion in
+    try await interpret(on: &draft, secrets: secrets) { occasion in
       var occasion = occasion
       occasion.newest = newest
       var interpreter = Interpreter(
@@ -31,20 +34,37 @@ extension SessionService {
   }
 
   /// Runs the command from the top after each call that it needs, so that the interpreter itself never waits.
-  private func interpret(on draft: inout Draft, _ attempt: (Occasion) throws -> Interpreter) async throws {
+  private func interpret(on draft: inout Draft, secrets: JSONObject, _ attempt: (Occasion) throws -> Interpreter)
+    async throws
+  {
     let now = draft.session.touchedAt
     let idle = max(now.milliseconds - draft.original.touchedAt.milliseconds, 0) / 1000
     var occasion = Occasion(sessionID: draft.session.id.description, now: now.seconds, idle: idle)
+    var timeForCalls = Duration.seconds(Call.longestSeconds)
     while true {
       do {
         var interpreter = try attempt(occasion)
-        return try draft.adopt(&interpreter)
-      } catch is CallNeeded {
-        // The server knows no services, so every call fails.
-        occasion.replies.append(CallReply(status: nil))
-        draft.madeCall = true
+        return try draft.adopt(&interpreter, secrets: secrets, keys: keys)
+      } catch let call as CallNeeded {
+        let timeout = min(.seconds(call.timeoutSeconds), timeForCalls)
+        let (reply, record) = await services.make(
+          call, for: draft.session.id, key: draft.key(for: call), within: timeout)
+        timeForCalls -= .milliseconds(record.milliseconds)
+        occasion.replies.append(reply)
+        draft.calls.append(record)
       }
     }
+  }
+}
+
+extension Draft {
+  /// The call's `Idempotency-Key`, which is the same when the client retries with a key of its own.
+  fileprivate func key(for call: CallNeeded) -> String {
+    if let key = call.key { return key }
+    guard let attempt else { return Crypto.randomBytes(16).hex }
+    // A creation that is retried gets another id.
+    let scope = original.revision == 0 ? "" : session.id.description
+    return Array(Crypto.digest(attempt.key + "\(scope) \(call.place)".utf8).prefix(16)).hex
   }
 }
 

@@ -8,6 +8,7 @@ package struct HistoryEntry: Sendable {
   let command: String
   /// The name of the action that a `send` ran.
   let action: String?
+  let calls: [CallRecord]
   let events: [Event]
   let animated: Bool
   let labels: Labels
@@ -18,7 +19,8 @@ extension HistoryEntry {
     self = try readStored(bytes) {
       try HistoryEntry(
         revision: $0.required("revision"), at: Timestamp(milliseconds: $0.required("at")),
-        command: $0.required("command"), action: $0.optional("action"), events: $0.events(),
+        command: $0.required("command"), action: $0.optional("action"), calls: $0.list("calls", CallRecord.init),
+        events: $0.events(),
         animated: $0.optional("animated") ?? true,
         labels: Labels($0))
     }
@@ -31,6 +33,7 @@ extension HistoryEntry {
       $0.member("at", at.milliseconds)
       $0.member("command", command)
       $0.member("action", action)
+      $0.member("calls", unlessEmpty: calls)
       $0.member("events", events)
       if !animated { $0.member("animated", false) }
       labels.writeMembers(to: &$0)
@@ -46,6 +49,7 @@ extension HistoryEntry: JSONWritable {
       $0.member("at", at.description)
       $0.member("command", command)
       $0.member("action", action)
+      $0.member("calls", unlessEmpty: calls)
       $0.member("events", events)
     }
   }

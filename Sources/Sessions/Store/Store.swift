@@ -1,7 +1,7 @@
 import Platform
 
 /// Durable storage. It keeps bytes and knows nothing of what they say.
-package protocol Store: AppStore {
+package protocol Store: AppStore, WebhookStore {
   /// Returns once `write` is durable, whole. Writes that arrive together share one transaction.
   func commit(_ write: Write) async throws(StoreError)
 
@@ -15,8 +15,11 @@ package protocol Store: AppStore {
 
   func creation(key: [UInt8], at now: Timestamp) async throws(StoreError) -> Creation?
 
-  /// Some of the sessions whose time is up. Also forgets the creation keys whose time is.
+  /// Some of the sessions whose time is up. Also forgets the creation keys and webhooks whose time is.
   func sweep(at now: Timestamp, limit: Int) async throws(StoreError) -> [Session.ID]
+
+  /// The value that this was first called with, ever.
+  func secretCheck(otherwise check: [UInt8]) async throws(StoreError) -> [UInt8]
 
   func ping() async throws(StoreError)
 
@@ -45,7 +48,7 @@ package struct SessionRow: Equatable, Sendable {
   package var app: String?
   package var expiresAt: Timestamp
   package var state: [UInt8]
-  /// The history's index and the idempotency keys.
+  /// The tokens' epoch, the history's index and the idempotency keys.
   package var ledger: [UInt8]
 
   package init(

@@ -27,8 +27,11 @@ package struct Write: Sendable {
   package var droppedChapters: [Int] = []
   /// Each goes up by one for each time that it is listed.
   package var counters: [FunnelCounter] = []
+  /// In the order in which they must arrive.
+  package var webhooks: [Webhook] = []
 
   package var byteCount: Int {
     row.state.count + row.ledger.count + (entry.map { $0.body.count + ($0.snapshot?.count ?? 0) } ?? 0)
+      + webhooks.reduce(0) { $0 + $1.body.count }
   }
 }

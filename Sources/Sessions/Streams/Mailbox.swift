@@ -2,7 +2,8 @@ import Platform
 
 /// What a stream is told by the commands of its session.
 enum News: Sendable {
-  case message(StreamMessage)
+  /// With the epoch that a token must have to hear it.
+  case message(StreamMessage, tokenEpoch: Int)
   /// Something may have been stored that no message will tell of.
   case lookAgain
 }
@@ -67,6 +68,6 @@ final class Mailbox: Sendable {
 
 extension News {
   fileprivate var cost: Int {
-    if case .message(let message) = self { message.data.count } else { 64 }
+    if case .message(let message, _) = self { message.data.count } else { 64 }
   }
 }

@@ -6,6 +6,8 @@ import Telemetry
 /// and one that it has had no news of is read from history. If that is gone too, it ends, and the reader resumes.
 package actor SessionStream {
   private let id: Session.ID
+  /// The reader's, unless it has a key.
+  private let token: Token?
   private let repository: Repository
   private let mailbox = Mailbox()
   /// The revision that the reader has.
@@ -15,19 +17,24 @@ package actor SessionStream {
   /// News that came ahead of its turn, and waits for the replay.
   private var early: StreamMessage?
 
-  init(_ id: Session.ID, repository: Repository) {
+  init(_ id: Session.ID, token: Token?, repository: Repository) {
+    Metrics.streams.record(1)
     self.id = id
+    self.token = token
     self.repository = repository
     repository.audience.add(mailbox, to: id)
   }
 
   deinit {
+    Metrics.streams.record(-1)
     repository.audience.remove(mailbox, from: id)
   }
 
   /// Goes on from the revision `after` if all that followed it is kept, and otherwise begins with a snapshot.
   func begin(with session: Session, after: Int?) async throws {
-    if let after, after <= session.revision {
+    guard admits(session.tokenEpoch) else { return mailbox.close() }
+    // A token sees only the present of an app session.
+    if let after, after <= session.revision, token?.hasApp != true {
       position = after
       if try await catchUp(with: session) { return }
     }
@@ -55,14 +62,20 @@ package actor SessionStream {
         return message.revision == position + 1 ? message : nil
       }
       guard let news = await mailbox.next() else { break }
-      if case .message(let message) = news {
+      if case .message(let message, let epoch) = news {
+        guard admits(epoch) else { break }
         if message.revision <= position { continue }
         if message.revision == position + 1 { return message }
         early = message
       }
-      guard let session = try await repository.read(id), try await catchUp(with: session) else { break }
+      guard let session = try await repository.read(id), admits(session.tokenEpoch), try await catchUp(with: session)
+      else { break }
     }
     return nil
+  }
+
+  private func admits(_ tokenEpoch: Int) -> Bool {
+    token.map { $0.epoch == tokenEpoch } ?? true
   }
 
   /// False if the next revision is no longer kept.
@@ -81,8 +94,8 @@ package actor SessionStream {
 }
 
 extension SessionService {
-  package func stream(_ id: Session.ID, after: Int?) async throws -> SessionStream {
-    let stream = SessionStream(id, repository: repository)
+  package func stream(_ id: Session.ID, after: Int?, token: Token? = nil) async throws -> SessionStream {
+    let stream = SessionStream(id, token: token, repository: repository)
     try await stream.begin(with: read(id), after: after)
     return stream
   }

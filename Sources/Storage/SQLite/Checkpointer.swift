@@ -19,11 +19,7 @@ final class Checkpointer: Sendable {
 
   func consider(logPages: Int) {
     guard logPages >= Self.pagesBeforeCheckpoint else { return }
-    let wasRunning = isRunning.withLock { isRunning in
-      defer { isRunning = true }
-      return isRunning
-    }
-    guard !wasRunning else { return }
+    guard !isRunning.exchange(for: true) else { return }
     background.queue.async { [self] in
       // The second pass takes what arrived during the first, and leaves the writer still less.
       for _ in 0..<2 { checkpoint(on: background) }

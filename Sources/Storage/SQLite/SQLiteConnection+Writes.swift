@@ -11,6 +11,9 @@ extension SQLiteConnection {
   /// Says of each write whether it was applied.
   func apply(_ writes: [Write]) throws -> [Bool] {
     let applied = try writes.map(apply)
+    for (write, wasApplied) in zip(writes, applied) where wasApplied {
+      for webhook in write.webhooks { try queue(webhook, for: write.row.id) }
+    }
     for (counter, count) in writes.counts(where: applied) {
       try run(
         "INSERT INTO funnel VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",

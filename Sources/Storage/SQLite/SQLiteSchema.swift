@@ -3,7 +3,7 @@ enum SQLiteSchema {
   /// "BSTK"
   private static let applicationID = 0x4253_544B
 
-  private static let migrations = [sessions, apps, funnel]
+  private static let migrations = [sessions, apps, funnel, webhooks, settings]
 
   private static let sessions = """
     -- An ordinary command changes no indexed column. That is why expiry is found through review_at, which is
@@ -68,8 +68,26 @@ enum SQLiteSchema {
     ) WITHOUT ROWID;
     """
 
-  /// Refuses, before changing anything, a database that is another program's or a newer build's.
-  static func migrate(_ database: SQLiteConnection) throws {
+  private static let webhooks = """
+    -- Of a receiver's webhooks for one session, only the first has a due_at.
+    CREATE TABLE webhooks (
+      position INTEGER PRIMARY KEY AUTOINCREMENT,
+      receiver INTEGER NOT NULL,
+      session TEXT NOT NULL,
+      queued_at INTEGER NOT NULL,
+      due_at INTEGER,
+      attempts INTEGER NOT NULL DEFAULT 0,
+      id TEXT NOT NULL,
+      body BLOB NOT NULL
+    );
+    CREATE INDEX webhooks_by_queue ON webhooks (receiver, session);
+    CREATE INDEX webhooks_by_due ON webhooks (receiver, due_at) WHERE due_at IS NOT NULL;
+    """
+
+  private static let settings = "CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;"
+
+  /// How many migrations it has had. Refuses a database that is another program's or a newer build's.
+  static func version(of database: SQLiteConnection) throws -> Int {
     func number(_ sql: StaticString) throws -> Int { try database.query(sql) { $0.integer(0) }.first ?? 0 }
 
     let version = try number("PRAGMA user_version")
@@ -78,7 +96,11 @@ enum SQLiteSchema {
     }
     guard try number("PRAGMA application_id") == applicationID || number("SELECT count(*) FROM sqlite_schema") == 0
     else { throw DatabaseError("it is another program's database") }
+    return version
+  }
 
+  static func migrate(_ database: SQLiteConnection) throws {
+    let version = try version(of: database)
     try database.script("PRAGMA journal_mode = WAL")
     for (index, migration) in migrations.enumerated() where index >= version {
       try database.transaction {

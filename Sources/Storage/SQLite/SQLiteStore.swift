@@ -23,8 +23,7 @@ package final class SQLiteStore: Sendable {
       reader = writer
       (checkpointer, lock) = (nil, nil)
     case .file(let name):
-      // Otherwise SQLite would give "file:x" and ":memory:" meanings of its own.
-      let path = name.hasPrefix("/") ? name : "./" + name
+      let path = Self.plainPath(name)
       do {
         lock = try FileLock(path: path)
         let database = try Self.connect(to: path)
@@ -42,6 +41,11 @@ package final class SQLiteStore: Sendable {
         return try database.transaction { try database.apply(writes) }
       }
     }
+  }
+
+  /// Otherwise SQLite would give "file:x" and ":memory:" meanings of its own.
+  static func plainPath(_ name: String) -> String {
+    name.hasPrefix("/") ? name : "./" + name
   }
 
   private static func connect(to path: String) throws -> SQLiteConnection {
@@ -66,6 +70,7 @@ extension SQLiteStore: Store {
   package func sweep(at now: Timestamp, limit: Int) async throws(StoreError) -> [Session.ID] {
     try await writer.run { database in
       try database.transaction {
+        try database.forgetOldWebhooks(at: now, limit: limit * 4)
         try database.run(
           "DELETE FROM creations WHERE key IN (SELECT key FROM creations WHERE expires_at <= ? LIMIT ?)", now,
           limit * 16)
@@ -81,6 +86,13 @@ extension SQLiteStore: Store {
           """, now, limit
         ) { Session.ID($0.text(0)) }
       }
+    }
+  }
+
+  package func secretCheck(otherwise check: [UInt8]) async throws(StoreError) -> [UInt8] {
+    try await writer.run { database in
+      try database.run("INSERT INTO settings VALUES ('secret check', ?) ON CONFLICT DO NOTHING", check)
+      return try database.query("SELECT value FROM settings WHERE name = 'secret check'") { $0.bytes(0) }.first ?? check
     }
   }
 

@@ -1,10 +1,8 @@
-import Platform
-
 /// Keeps the most recently used values within a budget.
 ///
 /// Two generations stand in for an LRU list: what is used moves to the young one, and when that holds half the
 /// budget it becomes the old one, whose previous contents go.
-final class Cache<Key: Hashable & Sendable, Value: Sendable>: Sendable {
+package final class Cache<Key: Hashable & Sendable, Value: Sendable>: Sendable {
   private typealias Generation = [Key: (value: Value, cost: Int)]
 
   private struct State {
@@ -16,11 +14,11 @@ final class Cache<Key: Hashable & Sendable, Value: Sendable>: Sendable {
   private let budget: Int
   private let state = Locked(State())
 
-  init(budget: Int) {
+  package init(budget: Int) {
     self.budget = budget
   }
 
-  subscript(key: Key) -> Value? {
+  package subscript(key: Key) -> Value? {
     var evicted: Generation = [:]
     defer { withExtendedLifetime(evicted) {} }
     return state.withLock { state in
@@ -31,11 +29,11 @@ final class Cache<Key: Hashable & Sendable, Value: Sendable>: Sendable {
     }
   }
 
-  func insert(_ value: Value, for key: Key, cost: Int) {
+  package func insert(_ value: Value, for key: Key, cost: Int) {
     _ = state.withLock { add(key, value, cost: cost, to: &$0) }
   }
 
-  func remove(_ key: Key) {
+  package func remove(_ key: Key) {
     state.withLock { state in
       state.youngCost -= state.young.removeValue(forKey: key)?.cost ?? 0
       state.old[key] = nil

@@ -5,6 +5,7 @@ import HTTPServer
 struct LocalAccess {
   /// The name that the server listens on.
   let host: String
+  let origins: AllowedOrigins
 
   func check(_ request: Request) throws(Problem) {
     let authority = request.header("host")
@@ -12,10 +13,12 @@ struct LocalAccess {
     if let authority, !isLocal(Authority(authority[...])) {
       throw Problem(.forbidden, "The Host \(authority.quoted) is not this machine. Use localhost or 127.0.0.1.")
     }
-    guard let origin = request.header("origin") else { return }
+    guard let origin = request.header("origin"), !origins.contains(origin) else { return }
     let page = Authority(origin.dropFirst("http://".count))
     guard origin.hasPrefix("http://"), isLocal(page), page.port == authority.map({ Authority($0[...]).port }) else {
-      throw Problem(.forbidden, "The Origin \(origin.quoted) is not this server's. Use the viewer, or send no Origin.")
+      throw Problem(
+        .forbidden,
+        "The Origin \(origin.quoted) is not this server's. Use the viewer, or start the server with --allow-origin.")
     }
   }
 

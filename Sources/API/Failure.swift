@@ -1,27 +1,31 @@
 import BackstackCore
 import HTTPServer
 import Sessions
-import Telemetry
 
 /// The one place where errors become problems (RFC 9457).
-extension Response {
-  init(_ error: any Error, to request: Request) {
+struct Failure {
+  let problem: Problem
+  /// For the log, when it is not the client's doing.
+  private(set) var fault: (message: String, cause: any Error)?
+  private var session: Answer?
+
+  init(_ error: any Error) {
     switch error {
     case let refused as Refused:
-      self.init(refused.problem, session: refused.session)
-    case let problem as Problem:
-      self.init(problem, session: nil)
+      (problem, session) = (refused.problem, refused.session)
+    case let known as Problem:
+      problem = known
     case is StoreError:
-      Log.fault("the store is unavailable", error)
       let detail = "The store cannot serve this now; the server's log says why. Retry with the same Idempotency-Key."
-      self.init(Problem(.unavailable, detail), session: nil)
+      (problem, fault) = (Problem(.unavailable, detail), ("the store is unavailable", error))
     default:
-      Log.fault("a request failed", error, ["path": .string("/" + request.path.joined(separator: "/"))])
-      self.init(Problem(.internal, "The server failed. Its log names the cause."), session: nil)
+      (problem, fault) = (
+        Problem(.internal, "The server failed. Its log names the cause."), ("a request failed", error)
+      )
     }
   }
 
-  private init(_ problem: Problem, session: Answer?) {
+  var response: Response {
     let (status, title) = problem.code.summary
     var writer = JSONWriter()
     writer.object {
@@ -33,10 +37,13 @@ extension Response {
       problem.members.writeMembers(to: &$0)
       if status == 409 || status == 412 { $0.member("session", session) }
     }
-    self.init(
-      status: status, headers: [("Content-Type", "application/problem+json"), Self.noStore], body: writer.bytes)
+    var headers = [("Content-Type", "application/problem+json"), Response.noStore]
     if let allowed = problem.members["allow"]?.string { headers.append(("Allow", allowed)) }
-    if status == 503 { headers.append(("Retry-After", "1")) }
+    if status == 401 { headers.append(("WWW-Authenticate", "Bearer realm=\"Backstack\"")) }
+    if status == 429 || status == 503 {
+      headers.append(("Retry-After", problem.members["retryAfter"]?.description ?? "1"))
+    }
+    return Response(status: status, headers: headers, body: writer.bytes)
   }
 }
 
@@ -45,6 +52,7 @@ extension Problem.Code {
     switch self {
     case .invalidJSON: (400, "The body is not valid JSON")
     case .invalidRequest: (400, "The request is malformed")
+    case .unauthorized: (401, "A credential is needed")
     case .forbidden: (403, "Not allowed")
     case .sessionNotFound: (404, "No such session")
     case .notFound: (404, "Not found")
@@ -65,6 +73,7 @@ extension Problem.Code {
     case .invalidData: (422, "The data is not valid")
     case .invalidApp: (422, "The app file has mistakes")
     case .flowError: (422, "A step of the app failed")
+    case .rateLimited: (429, "Too many requests")
     case .internal: (500, "The server failed")
     case .unavailable: (503, "Try again shortly")
     }

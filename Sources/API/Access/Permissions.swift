@@ -1,0 +1,75 @@
+import BackstackCore
+import Sessions
+
+/// Who is asking.
+enum Caller {
+  case stranger
+  case token(Token)
+  case sessionsKey
+  /// Also everyone, on a server that has no keys.
+  case apiKey
+
+  /// Each may do all that those before it may.
+  enum Rank: Comparable {
+    case stranger, token, sessionsKey, apiKey
+  }
+
+  var rank: Rank {
+    switch self {
+    case .stranger: .stranger
+    case .token: .token
+    case .sessionsKey: .sessionsKey
+    case .apiKey: .apiKey
+    }
+  }
+
+  var token: Token? { if case .token(let token) = self { token } else { nil } }
+}
+
+/// Something that a request asks to do.
+enum Deed {
+  case use(Route)
+  case useAnotherSession
+  case readPastRevision
+  case inspect
+  case createPrivateSession
+  case setAtCreation(field: String)
+  case commandApp(CommandName)
+  case forceApp
+  case setInApp(field: String)
+
+  /// Who may do what: the least that each deed takes.
+  var rank: Caller.Rank {
+    switch self {
+    case .use(.liveness), .use(.readiness), .use(.createSession): .stranger
+    case .use(.readSession), .use(.events), .use(.command), .use(.deleteSession): .token
+    case .use(.listSessions), .use(.history), .use(.issueToken), .use(.revokeTokens), .use(.metrics): .sessionsKey
+    case .use(.listApps), .use(.readApp), .use(.publishApp), .use(.appGraph), .use(.appFunnel): .apiKey
+
+    case .useAnotherSession, .readPastRevision, .createPrivateSession: .sessionsKey
+    case .inspect: .apiKey
+    case .setAtCreation("app"), .setAtCreation("client"), .setAtCreation("url"): .stranger
+    case .setAtCreation: .sessionsKey
+
+    case .commandApp(.finish), .commandApp(.batch), .commandApp(.push), .commandApp(.present): .sessionsKey
+    case .commandApp: .token
+    case .forceApp, .setInApp("context"), .setInApp("user"): .sessionsKey
+    case .setInApp: .token
+    }
+  }
+
+  /// Begins a sentence.
+  var name: String {
+    switch self {
+    case .use(let route): route.rawValue
+    case .useAnotherSession: "Using a session other than the token's own"
+    case .readPastRevision: "Reading a past revision"
+    case .inspect: "?inspect"
+    case .createPrivateSession: "Creating a session of anything but a public app"
+    case .setAtCreation(let field): "Creating a session with \(field.quoted)"
+    case .commandApp(let name): "\(name.rawValue) on an app's session"
+    case .forceApp: "\"force\" on an app's session"
+    case .setInApp(let field): "Setting \(field.quoted)"
+    }
+  }
+}

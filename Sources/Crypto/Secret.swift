@@ -1,0 +1,55 @@
+import CSodium
+
+/// A 256-bit key.
+package struct Secret: Sendable {
+  package static let byteCount = 32
+  private static let nonceBytes = Int(crypto_aead_xchacha20poly1305_ietf_npubbytes())
+  private static let tagBytes = Int(crypto_aead_xchacha20poly1305_ietf_abytes())
+
+  private let key: [UInt8]
+
+  /// A new one, at random.
+  package init() {
+    key = Crypto.randomBytes(Self.byteCount)
+  }
+
+  package init?(_ bytes: [UInt8]) {
+    guard bytes.count == Self.byteCount else { return nil }
+    key = bytes
+  }
+
+  /// A key for one purpose, which tells nothing of `parent` or of the keys for others.
+  package init(for purpose: String, from parent: Secret) {
+    key = parent.digest(Array(purpose.utf8))
+  }
+
+  /// 32 bytes of keyed BLAKE2b.
+  package func digest(_ message: [UInt8]) -> [UInt8] {
+    Crypto.filling(32) { crypto_generichash($0, 32, message, UInt64(message.count), key, key.count) }
+  }
+
+  /// HMAC-SHA256, which receivers have in every language.
+  package func signature(of message: [UInt8]) -> [UInt8] {
+    Crypto.filling(32) { crypto_auth_hmacsha256($0, message, UInt64(message.count), key) }
+  }
+
+  /// Encrypts with XChaCha20-Poly1305. The result opens only for the same `owner`.
+  package func seal(_ message: [UInt8], for owner: String) -> [UInt8] {
+    let nonce = Crypto.randomBytes(Self.nonceBytes)
+    let sealed = Crypto.filling(message.count + Self.tagBytes) {
+      crypto_aead_xchacha20poly1305_ietf_encrypt(
+        $0, nil, message, UInt64(message.count), owner, UInt64(owner.utf8.count), nil, nonce, key)
+    }
+    return nonce + sealed
+  }
+
+  /// Nil if it was sealed under another key or for another owner, or has been changed.
+  package func open(_ box: [UInt8], for owner: String) -> [UInt8]? {
+    guard box.count >= Self.nonceBytes + Self.tagBytes else { return nil }
+    let sealed = Array(box.dropFirst(Self.nonceBytes))
+    var message = [UInt8](repeating: 0, count: sealed.count - Self.tagBytes)
+    let status = crypto_aead_xchacha20poly1305_ietf_decrypt(
+      &message, nil, nil, sealed, UInt64(sealed.count), owner, UInt64(owner.utf8.count), box, key)
+    return status == 0 ? message : nil
+  }
+}

@@ -1,0 +1,37 @@
+import Crypto
+
+extension SessionService {
+  /// Nil unless this server, or one with its secret, issued it.
+  package func token(_ text: String) -> Token? {
+    Token(text, signedWith: keys.tokens)
+  }
+
+  /// Nil if its session is gone.
+  package func isRevoked(_ token: Token) async throws -> Bool? {
+    try await repository.read(token.session).flatMap { clock() < $0.expiresAt ? $0.tokenEpoch != token.epoch : nil }
+  }
+
+  package func issueToken(for id: Session.ID) async throws -> String {
+    Token(of: try await read(id), serial: Crypto.randomInteger()).text(signedWith: keys.tokens)
+  }
+
+  package func revokeTokens(of id: Session.ID) async throws {
+    try await repository.withTurn(id) { found in
+      var session = try live(found, id: id, at: clock())
+      session.version += 1
+      session.tokenEpoch = Crypto.randomInteger()
+      try await repository.commit(Write(operation: .update(changesUser: false), row: session.row), leaving: session)
+      repository.audience.tell(id, .lookAgain)
+    }
+  }
+
+  /// The same each time, so that a repeated creation gets the answer that the first one got.
+  func firstToken(of session: Session) -> String {
+    Token(of: session, serial: 0).text(signedWith: keys.tokens)
+  }
+
+  /// Whether the store was first used with this server's secret.
+  package func hasStoresSecret() async throws -> Bool {
+    try await store.secretCheck(otherwise: keys.check) == keys.check
+  }
+}

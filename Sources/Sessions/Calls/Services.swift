@@ -1,0 +1,89 @@
+import BackstackCore
+import Crypto
+import Flows
+import HTTPClient
+import Platform
+import Telemetry
+
+/// A backend that app files may call. Only the operator says where it is.
+package struct Service: Sendable {
+  let url: HTTPURL
+  let headers: [(name: String, value: String)]
+
+  package init(url: HTTPURL, headers: [(name: String, value: String)]) {
+    self.url = url
+    self.headers = headers
+  }
+}
+
+/// Makes the calls of app files.
+package final class Services: Sendable {
+  private static let replyLimit = 1 << 20
+
+  private let services: [String: Service]
+  private let client: HTTPClient
+  private let signingKey: Secret
+  private let underWay = Locked(0)
+
+  package init(_ services: [String: Service], client: HTTPClient, keys: Keys) {
+    self.services = services
+    self.client = client
+    signingKey = keys.signing
+  }
+
+  package var isCalling: Bool { underWay.withLock { $0 > 0 } }
+
+  func make(_ call: CallNeeded, for id: Session.ID, key: String, within timeout: Duration) async -> (
+    CallReply, CallRecord
+  ) {
+    let start = ContinuousClock.now
+    var reply = CallReply(status: nil)
+    var status: Int?
+    underWay.withLock { $0 += 1 }
+    defer { underWay.withLock { $0 -= 1 } }
+    do throws(HTTPClient.Failure) {
+      let answer = try await client.send(request(for: call, session: id, key: key, timeout: timeout))
+      status = answer.status
+      reply = try CallReply(answer)
+      if reply.verdict == .failed { throw HTTPClient.Failure("the service answered \(answer.status)") }
+    } catch {
+      Log.fault("a call failed", error, ["service": .string(call.service), "session": .string(id.description)])
+    }
+    let (duration, label) = (start.duration(to: .now), services[call.service] == nil ? "unknown" : call.service)
+    Metrics.calls.record(1, [label, reply.verdict.rawValue])
+    Metrics.callTime.record(duration, [label])
+    return (reply, CallRecord(service: call.service, status: status, milliseconds: Int(duration / .milliseconds(1))))
+  }
+
+  private func request(
+    for call: CallNeeded, session: Session.ID, key: String, timeout: Duration
+  ) throws(HTTPClient.Failure) -> HTTPClient.Request {
+    guard let service = services[call.service] else { throw .init("no --service flag names it") }
+    guard timeout > .zero else { throw .init("the command's time for calls is spent") }
+    func joined(_ base: String) -> String { base.dropLast(base.hasSuffix("/") ? 1 : 0) + call.path }
+    let body = call.body?.bytes ?? (["GET", "DELETE"].contains(call.method) ? nil : [])
+    let time = Timestamp.now.seconds
+    let signed = "\(time)\n\(call.method)\n\(joined(service.url.path))\n\(session)\n\(key)\n"
+    let own = [
+      ("Idempotency-Key", key), ("Backstack-Session", session.description),
+      ("Backstack-Signature", "t=\(time),v1=\(signingKey.signature(of: Array(signed.utf8) + (body ?? [])).hex)"),
+    ]
+    let usual = [("Accept", "application/json")] + (call.body == nil ? [] : [("Content-Type", "application/json")])
+    // Of two headers with one name the first stands, so a file cannot replace the operator's.
+    var names: Set<String> = []
+    let headers = (own + service.headers + call.headers + usual).filter { names.insert($0.0.lowercased()).inserted }
+    return HTTPClient.Request(
+      call.method, joined(service.url.text), headers: headers, body: body, timeout: timeout, replyLimit: Self.replyLimit
+    )
+  }
+}
+
+extension CallReply {
+  /// A success must be readable: some proxy's page with status 200 is no sign-in.
+  fileprivate init(_ reply: HTTPClient.Reply) throws(HTTPClient.Failure) {
+    let json = try? JSON(parsing: reply.body, depthLimit: Limits.jsonDepth)
+    self.init(status: reply.status, body: json ?? .null)
+    guard verdict != .ok || json != nil || reply.body.isEmpty || reply.contentType.lowercased().hasPrefix("text/plain")
+    else { throw .init("the reply is not JSON") }
+  }
+}

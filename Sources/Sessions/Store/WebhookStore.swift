@@ -1,0 +1,52 @@
+import Platform
+
+/// Keeps webhooks in a queue for each receiver and session. Only the first of a queue is ever due.
+package protocol WebhookStore: Sendable {
+  /// Records what became of earlier webhooks, and takes some that are due.
+  func exchange(_ round: WebhookRound) async throws(StoreError) -> [TakenWebhook]
+
+  func webhookBacklog() async throws(StoreError) -> Int
+}
+
+package struct Webhook: Equatable, Sendable {
+  /// How long one stays in the store at most, even if its receiver is gone from the command line.
+  package static let keptSeconds = 7 * 86400
+
+  /// The position of its `--webhook` flag.
+  package var receiver: Int
+  package var id: String
+  package var body: [UInt8]
+  package var queuedAt: Timestamp
+
+  package init(receiver: Int, id: String, body: [UInt8], queuedAt: Timestamp) {
+    self.receiver = receiver
+    self.id = id
+    self.body = body
+    self.queuedAt = queuedAt
+  }
+}
+
+package struct TakenWebhook: Equatable, Sendable {
+  package var position: Int
+  /// This one included.
+  package var attempts: Int
+  package var webhook: Webhook
+
+  package init(position: Int, attempts: Int, webhook: Webhook) {
+    self.position = position
+    self.attempts = attempts
+    self.webhook = webhook
+  }
+}
+
+package struct WebhookRound: Sendable {
+  package var receiver: Int
+  /// The positions of those to remove, which makes the next of each queue due.
+  package var finished: [Int] = []
+  /// By position, when each is due again.
+  package var postponed: [Int: Timestamp] = [:]
+  package var now: Timestamp
+  /// When those taken now are due again, should their sender die.
+  package var leaseEnd: Timestamp
+  package var limit: Int
+}

@@ -1,0 +1,32 @@
+import BackstackCore
+
+extension Draft {
+  /// One for each coordinator that ends, to each receiver.
+  var webhooks: [Webhook] {
+    guard webhookReceivers > 0 else { return [] }
+    return events.flatMap { event -> [Webhook] in
+      guard case .coordinatorEnded(let id, let flow, let parent, let ending) = event else { return [] }
+      var writer = JSONWriter()
+      writer.object {
+        $0.member("type", "coordinatorEnded")
+        $0.member("timestamp", session.touchedAt.description)
+        $0.key("data")
+        $0.object {
+          $0.member("session", session.id)
+          $0.member("revision", original.revision + 1)
+          $0.member("user", session.user)
+          $0.member("app", session.app?.name)
+          $0.member("appVersion", session.app?.version)
+          $0.member("id", id)
+          $0.member("flow", flow)
+          $0.member("parent", parent)
+          ending.writeMembers(to: &$0)
+        }
+      }
+      // A coordinator ends once, so its id names the message.
+      return (0..<webhookReceivers).map {
+        Webhook(receiver: $0, id: "msg_\(session.id)_\(id)", body: writer.bytes, queuedAt: session.touchedAt)
+      }
+    }
+  }
+}

@@ -1,0 +1,29 @@
+/// Everything that `/metrics` shows.
+package enum Metrics {
+  private static let seconds = Metric.Kind.histogram([
+    0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5, 30,
+  ])
+
+  package static let requests = Metric(.counter, "requests_total", by: ["route", "status"], "Requests answered.")
+  package static let requestTime = Metric(
+    seconds, "request_seconds", by: ["route"], "From a whole request to its answer.")
+  package static let batchSize = Metric(
+    .histogram([1, 2, 4, 8, 16, 32, 64, 128, 256, 1024]), "commit_batch_size", "Writes that shared a commit.")
+  package static let commitTime = Metric(seconds, "commit_seconds", "The time that a commit took.")
+  package static let streams = Metric(.gauge, "streams", "Open event streams.")
+  package static let calls = Metric(.counter, "calls_total", by: ["service", "result"], "Calls to services.")
+  package static let callTime = Metric(seconds, "call_seconds", by: ["service"], "The time that a call took.")
+  package static let webhookAttempts = Metric(
+    .counter, "webhook_attempts_total", by: ["result"], "Attempts to deliver a webhook.")
+
+  /// The backlog is the store's to count, and is left out while the store is away.
+  package static func text(webhookBacklog: Int?) -> String {
+    var metrics = [requests, requestTime, batchSize, commitTime, streams, calls, callTime, webhookAttempts]
+    if let webhookBacklog {
+      let backlog = Metric(.gauge, "webhook_backlog", "Webhooks that wait to be delivered.")
+      backlog.record(Double(webhookBacklog))
+      metrics.append(backlog)
+    }
+    return metrics.map(\.text).joined()
+  }
+}

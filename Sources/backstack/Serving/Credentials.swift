@@ -1,0 +1,77 @@
+import Crypto
+import FoundationEssentials
+import Platform
+import Sessions
+
+/// The server's keys and secrets. They come from the environment, since any user can read a command line.
+struct Credentials {
+  var apiKeys: [String]
+  let sessionsKeys: [String]
+  private let secret: Secret?
+  private let signingSecret: Secret?
+
+  init() throws(UsageError) {
+    apiKeys = try Self.keys(in: "BACKSTACK_API_KEY")
+    sessionsKeys = try Self.keys(in: "BACKSTACK_SESSIONS_KEY")
+    secret = try Self.secret(in: "BACKSTACK_SECRET")
+    signingSecret = try Self.secret(in: "BACKSTACK_SIGNING_SECRET")
+  }
+
+  var hasKey: Bool { !apiKeys.isEmpty || !sessionsKeys.isEmpty }
+
+  /// Call this only with the store open, whose lock keeps two servers from each making a secret.
+  func keys(beside store: StoreLocation) throws -> Keys {
+    if let secret { return Keys(secret, signing: signingSecret) }
+    let kept = try KeptValue("secret", beside: store)
+    return Keys(try Self.secret(kept.text, from: kept.path ?? ""), signing: signingSecret)
+  }
+
+  /// For a server that others can reach, and that was given no key.
+  mutating func makeKey(beside store: StoreLocation) throws {
+    let kept = try KeptValue("key", beside: store)
+    apiKeys = [kept.text]
+    let place = kept.path.map { "kept in \($0)" } ?? "for this run only"
+    Console.output(kept.isNew ? "Made an API key, \(place): \(kept.text)" : "Using the API key \(place)")
+  }
+
+  private static func keys(in variable: String) throws(UsageError) -> [String] {
+    guard let text = environment(variable) else { return [] }
+    let keys = text.split(separator: ",").map(\.trimmed).filter { !$0.isEmpty }
+    guard !keys.isEmpty, keys.allSatisfy(\.isASCIIWord) else {
+      throw UsageError("\(variable) must be keys of ASCII with no spaces in them, parted by commas.")
+    }
+    return keys
+  }
+
+  private static func secret(in variable: String) throws(UsageError) -> Secret? {
+    try environment(variable).map { (text) throws(UsageError) in try secret(text.trimmed, from: variable) }
+  }
+
+  private static func secret(_ text: String, from source: String) throws(UsageError) -> Secret {
+    let bytes = text.hasPrefix("whsec_") ? [UInt8](base64: String(text.dropFirst("whsec_".count))) : [UInt8](hex: text)
+    guard let secret = bytes.flatMap(Secret.init) else {
+      throw UsageError("\(source) must be 64 hex digits. Make them with: openssl rand -hex 32")
+    }
+    return secret
+  }
+}
+
+/// A random value that is made once, and kept beside the store.
+private struct KeptValue {
+  private(set) var text = Crypto.randomBytes(Secret.byteCount).hex
+  private(set) var path: String?
+  private(set) var isNew = true
+
+  init(_ suffix: String, beside store: StoreLocation) throws {
+    guard case .file(let file) = store else { return }
+    let path = "\(file).\(suffix)"
+    self.path = path
+    guard FileManager.default.fileExists(atPath: path) else {
+      try createPrivateFile(path) { [text] in try Data("\(text)\n".utf8).write(to: URL(filePath: $0)) }
+      return
+    }
+    let lines = meaningfulLines(of: try readText(path))
+    guard lines.count == 1 else { throw UsageError("\(path) must hold one line: the \(suffix).") }
+    (text, isNew) = (lines[0].text, false)
+  }
+}

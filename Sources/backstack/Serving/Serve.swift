@@ -1,0 +1,94 @@
+import API
+import HTTPClient
+import HTTPServer
+import Platform
+import Sessions
+import Telemetry
+
+struct Serve: Subcommand {
+  static let name = "serve"
+  static let summary = "Run the server."
+  static let readsEnvironment = true
+  static let options: [Option] = [
+    .host, .port, .store, .apps, .service, .webhook, .caFile, .allowOrigin, .trustProxy, .tokenRate, .tokenBurst,
+    .tokenStreams, .publicRate, .logCommands, .cacheMegabytes,
+  ]
+
+  private let configuration: API.Configuration
+  private let port: Int
+  private let location: StoreLocation
+  private let appFolder: String?
+  private let services: [String: Service]
+  private let webhooks: [HTTPURL]
+  private let caFile: String?
+  private let cacheBytes: Int
+  private let credentials: Credentials
+
+  init(_ arguments: Arguments) throws {
+    configuration = try arguments.apiConfiguration()
+    port = try arguments.number(.port, in: 0...65535)
+    location = try StoreLocation(arguments.text(.store))
+    appFolder = arguments[.apps]
+    services = try arguments.services()
+    webhooks = try arguments.webhooks()
+    caFile = arguments[.caFile]
+    cacheBytes = try arguments.number(.cacheMegabytes, in: 1...1_000_000) << 20
+    credentials = try Credentials()
+    // A mistyped path is better found now than at the first call.
+    _ = try caFile.map(readFile)
+  }
+
+  func run() async throws {
+    let termination = Termination()
+    defer { Log.flush() }
+    let isLocal = try Server.isLoopback(host: configuration.host)
+    let store = try location.open()
+    defer { store.close() }
+    let keys = try credentials.keys(beside: location)
+    let client = try HTTPClient(caFile: caFile)
+    let services = Services(services, client: client, keys: keys)
+    let sessions = SessionService(
+      store: store, cacheBytes: cacheBytes, keys: keys, services: services, webhookReceivers: webhooks.count)
+    if try await !sessions.hasStoresSecret() {
+      Log.fault(
+        "the store was first used with another secret", "its earlier tokens and secrets will not work with this one")
+    }
+    let folder = appFolder.map { AppFolder(path: $0, library: sessions.apps) }
+    try await folder?.load()
+    let api = API(sessions: sessions, try configurationWithKeys(isLocal: isLocal))
+    let server = try Server(.init(host: configuration.host, port: port), responder: api)
+
+    var chores = [repeating(every: .seconds(1), "cannot sweep expired sessions", sessions.sweep)]
+    if let folder { chores.append(repeating(every: .milliseconds(200), "cannot reload the apps", folder.reload)) }
+    for (receiver, url) in webhooks.enumerated() {
+      let sender = WebhookSender(receiver, at: url, store: store, client: client, keys: keys)
+      chores.append(repeating(every: .milliseconds(100), "cannot take webhooks from the store", sender.deliver))
+    }
+    Log.flush()
+    let host = configuration.host
+    Console.output("Backstack is ready at http://\(host.contains(":") ? "[\(host)]" : host):\(server.port)")
+
+    await termination.wait()
+    for chore in chores { chore.cancel() }
+    server.shutDown(within: .seconds(services.isCalling ? 40 : 8))
+    client.close()
+    for chore in chores { await chore.value }
+  }
+
+  private func configurationWithKeys(isLocal: Bool) throws -> API.Configuration {
+    var (configuration, credentials) = (configuration, credentials)
+    if !isLocal, !credentials.hasKey { try credentials.makeKey(beside: location) }
+    guard credentials.hasKey || !configuration.allowedOrigins.contains("*") else {
+      throw UsageError("--allow-origin * would open a server with no key to every web page. Set BACKSTACK_API_KEY.")
+    }
+    (configuration.apiKeys, configuration.sessionsKeys) = (credentials.apiKeys, credentials.sessionsKeys)
+    return configuration
+  }
+}
+
+extension Option {
+  static let host = Option("host", "HOST", default: "127.0.0.1", "The address to listen on.")
+  static let port = Option("port", "PORT", default: "8080", "The port; 0 takes a free one.")
+  static let apps = Option("apps", "DIR", "Publish the app files in this folder, and again when one is saved.")
+  static let cacheMegabytes = Option("cache-mb", "N", default: "64", "Memory for recently used sessions.")
+}
