@@ -1,0 +1,258 @@
+"""Every flow that ends is reported: signed, in order, and at least once."""
+
+import base64
+import json
+import re
+import sqlite3
+from contextlib import closing
+from datetime import datetime
+
+import pytest
+from standardwebhooks import Webhook, WebhookVerificationError
+
+from harness import Server, Session, wait_until
+from harness.backend import Backend, Certificate, LastWords, dead_url, documented, reply
+
+SECRET = "fb" * 32
+ENV = {"BACKSTACK_SIGNING_SECRET": SECRET}
+VERIFIER = Webhook("whsec_" + base64.b64encode(bytes.fromhex(SECRET)).decode())
+FLOWS = """
+main:
+  start: home
+  actions:
+    buy: [{present: {flow: checkout}, on: {paid: []}}]
+    wipe: [clear, push: home]
+  screens: {home: {}}
+checkout:
+  start: cart
+  outcomes: [paid]
+  guards: [{if: "!context.banned", else: appeal}]
+  screens:
+    cart: {actions: {pay: [finish: {outcome: paid, result: {order: 9007199254740993, note: "søt 🍩"}}]}}
+appeal: {start: form, screens: {form: {}}}
+"""
+
+
+@pytest.fixture(scope="module")
+def listening():
+    with Backend() as backend:
+        yield backend
+
+
+@pytest.fixture
+def receiver(listening):
+    listening.reset()
+    return listening
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory, listening):
+    with Server(tmp_path_factory.mktemp("server"), "--webhook", f"{listening.url}/hooks?k=1", env=ENV) as running:
+        yield running
+
+
+@pytest.fixture
+def own_receiver():
+    with Backend() as backend:
+        yield backend
+
+
+def attempts(receiver, session, count):
+    """Waits for that many requests about the session, and returns all of them, with their signatures checked."""
+
+    def so_far():
+        return [request for request in receiver.requests if request.json["data"]["session"] == session.id]
+
+    wait_until(lambda: len(so_far()) >= count)
+    for request in so_far():
+        VERIFIER.verify(request.body, dict(request.headers))
+    return so_far()
+
+
+def endings(receiver, session, count):
+    return ["{flow}:{outcome}:{reason}".format(**each.json["data"]) for each in attempts(receiver, session, count)]
+
+
+def flows_heard(receiver, session, count):
+    return [request.json["data"]["flow"] for request in attempts(receiver, session, count)]
+
+
+def end_flows(session, *names):
+    for name in names:
+        session.push("page", flow=name)
+        session.do("finish")
+    return session
+
+
+def backlog(client):
+    return float(re.search(r"^backstack_webhook_backlog (\S+)", client.get("/metrics").body.decode(), re.M)[1])
+
+
+def test_a_webhook_says_whose_flow_ended_and_with_what(play, receiver, app_name):
+    app = play(FLOWS, user="robin")
+    app.act("buy")
+    checkout = app.coordinator("checkout")["id"]
+    app.act("pay")
+    (request,) = attempts(receiver, app, 1)
+    assert (request.method, request.target) == ("POST", "/hooks?k=1")
+    assert request.headers["Content-Type"] == "application/json"
+    assert request.headers["webhook-id"] == f"msg_{app.id}_{checkout}"
+    assert request.json["type"] == "coordinatorEnded"
+    assert datetime.strptime(request.json["timestamp"], "%Y-%m-%dT%H:%M:%S.%f%z").year >= 2025
+    assert request.json["data"] == {
+        **{"session": app.id, "revision": 3, "user": "robin", "app": app_name, "appVersion": 1},
+        **{"id": checkout, "flow": "checkout", "parent": app.coordinator("main")["id"]},
+        **{"outcome": "paid", "reason": "finish", "result": {"order": 2**53 + 1, "note": "søt 🍩"}},
+    }
+
+
+@pytest.mark.parametrize(
+    ("command", "body", "reason"),
+    [
+        ("back", {}, "back"),
+        ("dismiss", {}, "dismiss"),
+        ("send", {"action": "wipe"}, "clear"),
+        ("set", {"context": {"banned": True}}, "guard"),
+    ],
+)
+def test_an_abandoned_flow_of_an_app_is_reported(play, receiver, command, body, reason):
+    app = play(FLOWS)
+    app.act("buy")
+    app.do(command, body)
+    assert endings(receiver, app, 1) == [f"checkout:cancelled:{reason}"]
+
+
+@pytest.mark.parametrize(
+    ("command", "body"),
+    [
+        ("back", {"toRoot": True}),
+        ("finish", {"coordinator": "c3", "outcome": "saved"}),
+        ("set-root", {"screen": "other"}),
+        ("reset", {"screen": "other"}),
+        ("select-tab", {"tab": "only"}),
+        ("batch", {"commands": [{"command": "back"}, {"command": "finish"}]}),
+    ],
+)
+def test_webhooks_repeat_a_commands_events_in_their_order(client, receiver, command, body):
+    session = Session.create(client, {"tabs": [{"tab": "only", "screen": "home"}]})
+    session.push("a", flow="outer")
+    session.push("b", flow="inner")
+    session.do(command, body)
+    assert len(session.ended) >= 2
+    assert endings(receiver, session, len(session.ended)) == session.ended
+
+
+@pytest.mark.parametrize("reason", ["deleted", "expired"])
+def test_the_end_of_a_session_reports_all_its_flows_down_to_the_root(client, receiver, reason):
+    body = {"screen": "cart", "flow": "checkout", "user": "robin", "ttl": 1 if reason == "expired" else 600}
+    session = Session.create(client, body)
+    if reason == "deleted":
+        assert client.delete(session.path).status == 204
+    assert endings(receiver, session, 2) == [f"checkout:cancelled:{reason}", f"app:cancelled:{reason}"]
+    root = attempts(receiver, session, 2)[1].json["data"]
+    assert (root["user"], set(root)) == ("robin", {"session", "revision", "user", "id", "flow", "outcome", "reason"})
+
+
+def test_a_refused_or_replayed_command_reports_nothing(session, receiver):
+    session.push("a", flow="first")
+    session.refuses("batch", {"commands": [{"command": "back"}, {"command": "back"}]}, 409, "at_root")
+    for _ in range(2):
+        session.send("finish", {}, {"Idempotency-Key": "once"}).expect()
+    session.send("push", {"screen": "b", "flow": "last"}).expect()
+    session.send("back").expect()
+    assert endings(receiver, session, 2) == ["first:done:finish", "last:cancelled:back"]
+
+
+@pytest.mark.parametrize("failure", ["500", "404", "redirect", "garbage"])
+def test_a_failure_is_retried_before_the_sessions_next_webhook(session, receiver, failure):
+    failures = {
+        "500": reply(500),
+        "404": reply(404),
+        "redirect": reply(307, headers={"Location": f"{receiver.url}/elsewhere"}),
+        "garbage": LastWords(b"nonsense\r\n\r\n"),
+    }
+    script = iter([reply(204), failures[failure]])
+    receiver.script = lambda _: next(script, reply(200, b"<p>Thanks</p>"))
+    with receiver.holding():
+        end_flows(session, "a", "b", "c")
+    assert flows_heard(receiver, session, 4) == ["a", "b", "b", "c"]
+    _, first, second, _ = attempts(receiver, session, 4)
+    assert (first.headers["webhook-id"], first.body) == (second.headers["webhook-id"], second.body)
+    assert {request.target for request in receiver.requests} == {"/hooks?k=1"}
+    wait_until(lambda: backlog(session.client) == 0)
+
+
+def test_a_session_that_keeps_failing_holds_up_no_other(client, session, receiver):
+    receiver.script = lambda request: reply(500 if request.json["data"]["session"] == session.id else 200)
+    attempts(receiver, end_flows(session, "a", "b"), 1)
+    assert flows_heard(receiver, end_flows(Session.create(client), "x", "y"), 2) == ["x", "y"]
+    assert set(flows_heard(receiver, session, 1)) == {"a"}
+    receiver.script = reply()
+    wait_until(lambda: backlog(client) == 0)
+    assert flows_heard(receiver, session, 3)[-2:] == ["a", "b"]
+
+
+def test_a_receiver_that_hangs_holds_up_no_command(client, receiver):
+    wait_until(lambda: backlog(client) == 0)
+    with receiver.holding():
+        sessions = [end_flows(Session.create(client), "a", "b") for _ in range(80)]
+        assert backlog(client) == 160
+    wait_until(lambda: backlog(client) == 0)
+    for session in sessions:
+        assert list(dict.fromkeys(flows_heard(receiver, session, 2))) == ["a", "b"]
+
+
+def test_each_receiver_goes_at_its_own_pace(start_server, receiver, own_receiver):
+    server = start_server("--webhook", own_receiver.url, "--webhook", receiver.url, env=ENV)
+    with own_receiver.holding():
+        session = end_flows(Session.create(server.client()), "a", "b")
+        assert flows_heard(receiver, session, 2) == [*flows_heard(own_receiver, session, 1), "b"]
+    assert flows_heard(own_receiver, session, 2) == ["a", "b"]
+
+
+def test_a_crash_loses_no_webhook_whether_waiting_or_in_flight(start_server, own_receiver):
+    server = start_server("--webhook", own_receiver.url, env=ENV)
+    client = server.client()
+    with own_receiver.holding():
+        sessions = [end_flows(Session.create(client), "a", "b") for _ in range(10)]
+        assert client.delete(sessions[0].path).status == 204
+        own_receiver.received(1)
+        server.kill()
+    own_receiver.reset()
+    server.start()
+    assert flows_heard(own_receiver, sessions[0], 3) == ["a", "b", "app"]
+    assert [flows_heard(own_receiver, session, 2) for session in sessions[1:]] == [["a", "b"]] * 9
+
+
+def test_a_corrected_url_gets_the_backlog(start_server, own_receiver):
+    with dead_url() as mistaken:
+        server = start_server("--webhook", mistaken, env=ENV)
+        session = end_flows(Session.create(server.client()), "a", "b")
+        assert server.stop() == 0
+    server.flags = ("--webhook", own_receiver.url)
+    server.start()
+    assert flows_heard(own_receiver, session, 2) == ["a", "b"]
+
+
+def test_a_receiver_with_an_untrusted_certificate_is_told_nothing(start_server, tmp_path):
+    certificate = Certificate.make(tmp_path)
+    with Backend(certificate) as receiver:
+        server = start_server("--webhook", receiver.url, env=ENV)
+        session = end_flows(Session.create(server.client()), "a")
+        wait_until(lambda: receiver.connections >= 2)
+        assert receiver.requests == []
+        server.flags += ("--ca-file", str(certificate.file))
+        server.restart()
+        assert flows_heard(receiver, session, 1) == ["a"]
+
+
+def test_the_documented_receiver_records_a_webhook_once_and_refuses_a_forgery(session, receiver):
+    first, second = attempts(receiver, end_flows(session, "a", "b"), 2)
+    receive = documented("receive")
+    with closing(sqlite3.connect(":memory:")) as database:
+        with pytest.raises(WebhookVerificationError):
+            receive(SECRET, database, dict(first.headers), second.body)
+        for request in (first, first, second):
+            receive(SECRET, database, dict(request.headers), request.body)
+        recorded = [json.loads(data)["flow"] for (data,) in database.execute("SELECT data FROM endings")]
+    assert recorded == ["a", "b"]
