@@ -1,12 +1,14 @@
 import { h } from "./dom.js";
+import { currentKey } from "./key.js";
 
 /**
- * A POST as one line for a POSIX shell.
+ * A POST as one line for a POSIX shell. The key is left to a variable, since such lines get shared.
  * @param {string} url
  * @param {import("../backstack.js").JSONObject} body
  */
 export function curlCommand(url, body) {
-  return `curl ${shellWord(url)} -d ${shellWord(visibleJSON(body))}`;
+  const authorization = currentKey() ? ' -H "Authorization: Bearer $BACKSTACK_KEY"' : "";
+  return `curl ${shellWord(url)}${authorization} -d ${shellWord(visibleJSON(body))}`;
 }
 
 /** @param {string} text */

@@ -1,21 +1,23 @@
-import { Backstack } from "../backstack.js";
 import { editorPage } from "./apps/editor-page.js";
 import { funnelPage } from "./apps/funnel-page.js";
 import { graphPage } from "./apps/graph-page.js";
 import { appsPage } from "./apps/list-page.js";
 import { fill, h } from "./dom.js";
+import { KeyedClient } from "./key.js";
+import { KeyPrompt } from "./key-prompt.js";
 import { sessionPage } from "./session-page.js";
 import { sessionsPage } from "./sessions-page.js";
 import { emptyState, showConnection } from "./states.js";
 
 /**
  * @typedef {object} Visit
- * @property {Backstack} client
+ * @property {import("../backstack.js").Backstack} client
  * @property {URLSearchParams} query
  * @property {AbortSignal} signal Aborts when the user leaves the page.
  */
 
-const client = new Backstack();
+const keyPrompt = new KeyPrompt(route);
+const client = new KeyedClient(() => keyPrompt.ask());
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 let leaving = new AbortController();
 

@@ -2,6 +2,7 @@
 
 import { Problem } from "../backstack.js";
 import { fill, h } from "./dom.js";
+import { currentKey } from "./key.js";
 
 const connectionLabels = { idle: "", live: "Live", lost: "Reconnecting" };
 
@@ -40,6 +41,17 @@ export function problemNotice(error) {
   return notice("No answer", "Check that the server is running, and what it did, then try again.");
 }
 
+/** @param {Problem} problem */
+function adviceOn({ transient, status }) {
+  if (transient) return "Check that it is running; this page catches up by itself.";
+  if (status === 401) return "Enter a key under “Key”, at the top of the page.";
+  if (status === 403 && currentKey()) {
+    return "Apps need the API key: a sessions key opens only sessions, and a token only its own. " +
+      "Change it under “Key”, at the top of the page.";
+  }
+  return "Reload the page once that is put right.";
+}
+
 /** Shows the health of a page's watch, in `element` and in the masthead. */
 export class WatchStatus {
   element = h("div", { class: "watch-status" });
@@ -52,11 +64,8 @@ export class WatchStatus {
   /** @param {Problem} problem */
   failed(problem) {
     showConnection(problem.transient ? "lost" : "idle");
-    const advice = problem.transient
-      ? "Check that it is running; this page catches up by itself."
-      : "Reload the page once that is put right.";
     const title = problem.transient ? "Disconnected" : "Refused";
-    const message = notice(title, `${problem.message} ${advice}`);
+    const message = notice(title, `${problem.message} ${adviceOn(problem)}`);
     // A screen reader announces an alert each time it is inserted.
     if (message.textContent !== this.element.textContent) fill(this.element, message);
   }

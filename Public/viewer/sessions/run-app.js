@@ -1,3 +1,4 @@
+import { Problem } from "../../backstack.js";
 import { fill, h, labelled, panel, textInput } from "../dom.js";
 import { problemNotice } from "../states.js";
 import { creationForm } from "./new-session.js";
@@ -24,7 +25,13 @@ export function runAppPanel(client, preferred) {
     fill(body, creationForm(client, "Run app", fields, read));
   }
 
-  client.request("GET", "/v1/apps").then((response) => response.json())
-    .then(offer, (error) => fill(body, problemNotice(error)));
+  /** @param {unknown} error */
+  function explain(error) {
+    const isForbidden = error instanceof Problem && error.status === 403;
+    const hint = h("p", { class: "hint" }, "Listing the apps needs the API key.");
+    fill(body, isForbidden ? hint : problemNotice(error));
+  }
+
+  client.request("GET", "/v1/apps").then((response) => response.json()).then(offer, explain);
   return panel("Run an app", "panel", body);
 }
