@@ -2,8 +2,6 @@
 
 import pytest
 
-from harness import complaint, run
-
 
 @pytest.mark.parametrize("name", ["127.0.0.1", "localhost", "[::1]"])
 def test_the_servers_own_names_are_welcome_as_host_and_origin(server, session, name):
@@ -30,14 +28,3 @@ def test_a_foreign_origin_is_refused_and_gets_no_cors_answer(client, session, or
 
 def test_a_page_from_another_local_port_is_foreign_too(session):
     session.refuses("push", {"screen": "a"}, 403, "forbidden", headers={"Origin": "http://127.0.0.1:1"})
-
-
-@pytest.mark.parametrize("host", ["0.0.0.0", "::"])
-def test_the_server_will_not_listen_beyond_loopback(tmp_path, host):
-    refused = run(tmp_path, "serve", "--port", "0", "--host", host)
-    assert "loopback" in complaint(refused)
-
-
-def test_the_environment_cannot_take_it_beyond_loopback_either(tmp_path):
-    refused = run(tmp_path, "serve", "--port", "0", env={"BACKSTACK_HOST": "0.0.0.0"})
-    assert "loopback" in complaint(refused)

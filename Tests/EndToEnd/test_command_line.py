@@ -12,7 +12,7 @@ from harness import Session, complaint, run
 
 @pytest.mark.parametrize(
     ("arguments", "listed"),
-    [(["--help"], {"serve", "--version"}), (["serve", "--help"], {"--host", "--port", "--store"})],
+    [(["--help"], {"serve", "backup", "--version"}), (["serve", "--help"], {"--host", "--port", "--store"})],
 )
 def test_help_lists_the_choices_and_starts_nothing(tmp_path, arguments, listed):
     helped = run(tmp_path, *arguments)
@@ -37,6 +37,13 @@ def test_version_prints_a_version(tmp_path):
         (["serve", "--port", "65536"], "65536"),
         (["serve", "--port", "-1"], "port"),
         (["serve", "--port", "0", "stray"], "stray"),
+        (["serve", "--port", "0", "--token-rate", "0"], "--token-rate"),
+        (["serve", "--port", "0", "--token-burst", "-1"], "--token-burst"),
+        (["serve", "--port", "0", "--token-streams", "many"], "--token-streams"),
+        (["serve", "--port", "0", "--public-rate", "nan"], "--public-rate"),
+        (["serve", "--port", "0", "--trust-proxy", "10.0.0.0/33"], "10.0.0.0/33"),
+        (["serve", "--port", "0", "--allow-origin", "shop.example"], "shop.example"),
+        (["serve", "--port", "0", "--allow-origin", "https://shop.example/cart"], "--allow-origin"),
     ],
 )
 def test_a_mistake_on_the_command_line_is_named(tmp_path, arguments, named):
@@ -46,6 +53,12 @@ def test_a_mistake_on_the_command_line_is_named(tmp_path, arguments, named):
 
 def test_a_mistake_in_the_environment_is_named(tmp_path):
     assert "BACKSTACK_PORT" in complaint(run(tmp_path, "serve", env={"BACKSTACK_PORT": "http"}))
+
+
+def test_a_malformed_secret_is_named_and_not_shown(tmp_path):
+    said = complaint(run(tmp_path, "serve", "--port", "0", env={"BACKSTACK_SECRET": "5e" * 31}))
+    assert "BACKSTACK_SECRET" in said
+    assert "5e5e" not in said
 
 
 def test_by_default_it_listens_on_loopback_and_keeps_its_store_in_the_current_folder(start_server):
