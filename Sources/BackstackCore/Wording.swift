@@ -20,6 +20,10 @@ extension String {
   }
 }
 
+extension StringProtocol {
+  package var trimmed: String { String(drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed()) }
+}
+
 extension JSON {
   /// A scalar as itself and a container by its type, for "must be ..., not ...".
   package var excerpt: String {

@@ -1,6 +1,6 @@
 import CCurl
 
-/// An absolute `http` or `https` URL.
+/// An absolute `http` or `https` URL. It is ASCII, so that what is signed is what is sent.
 package struct HTTPURL: Sendable {
   package let text: String
   package let path: String
@@ -15,7 +15,7 @@ package struct HTTPURL: Sendable {
       curl_url_get(parser, name, &value, 0)
       return value.map { String(cString: $0) }
     }
-    guard curl_url_set(parser, CURLUPART_URL, text, 0) == CURLUE_OK,
+    guard text.allSatisfy(\.isASCII), curl_url_set(parser, CURLUPART_URL, text, 0) == CURLUE_OK,
       ["http", "https"].contains(part(CURLUPART_SCHEME)),
       let whole = part(CURLUPART_URL), let path = part(CURLUPART_PATH)
     else { return nil }

@@ -21,9 +21,9 @@ struct EventLoop: Sendable {
   }
 
   /// Drains the loops side by side, and returns when all have ended.
-  static func shutDown(_ loops: [EventLoop], by deadline: ContinuousClock.Instant) {
+  static func shutDown(_ loops: [EventLoop], isTimeUp: @escaping @Sendable () -> Bool) {
     for driver in loops.map(\.driver) {
-      Task(executorPreference: driver.executor) { driver.drain(by: deadline) }
+      Task(executorPreference: driver.executor) { driver.drain(until: isTimeUp) }
     }
     for loop in loops { loop.thread.join() }
   }
@@ -36,7 +36,8 @@ private final class Driver: @unchecked Sendable {
   private let requestDeadline: Duration
   private var sweepInterval: Duration
   private var nextSweep = ContinuousClock.now
-  private var drainDeadline: ContinuousClock.Instant?
+  /// Set once it drains.
+  private var isTimeUp: (() -> Bool)?
   private var watched: [pollfd] = []
 
   init(_ configuration: Server.Configuration, responder: any Responder) throws {
@@ -52,7 +53,7 @@ private final class Driver: @unchecked Sendable {
       daemon.run()
       let now = ContinuousClock.now
       daemon.lingering.discardInput(now: now)
-      if let drainDeadline, daemon.connections.isEmpty || now >= drainDeadline { break }
+      if let isTimeUp, daemon.connections.isEmpty || isTimeUp() { break }
       if now >= nextSweep {
         for connection in daemon.connections.values {
           connection.sweep(now: now, requestDeadline: requestDeadline, interval: sweepInterval)
@@ -65,8 +66,8 @@ private final class Driver: @unchecked Sendable {
     executor.end()
   }
 
-  func drain(by deadline: ContinuousClock.Instant) {
-    drainDeadline = drainDeadline ?? deadline
+  func drain(until isTimeUp: @escaping () -> Bool) {
+    self.isTimeUp = self.isTimeUp ?? isTimeUp
     daemon.isDraining = true
     sweepInterval = .milliseconds(10)
     nextSweep = .now

@@ -35,7 +35,7 @@ package final class Server: Sendable {
       }
       acceptor = try Acceptor(listener, loops: loops)
     } catch {
-      EventLoop.shutDown(loops, by: .now)
+      EventLoop.shutDown(loops) { true }
       throw error
     }
     self.loops = loops
@@ -47,11 +47,11 @@ package final class Server: Sendable {
   }
 
   /// Stops accepting, closes idle connections, and blocks until every request begun has its answer.
-  /// Connections still open after `grace` are dropped.
-  package func shutDown(within grace: Duration) {
+  /// Connections still open after `grace` are dropped, as soon as `isBusy` is false.
+  package func shutDown(within grace: Duration, unless isBusy: @escaping @Sendable () -> Bool = { false }) {
     let deadline = ContinuousClock.now + grace
     acceptor.stop()
-    EventLoop.shutDown(loops, by: deadline)
+    EventLoop.shutDown(loops) { .now >= deadline && !isBusy() }
   }
 
   /// Whether only this machine can reach every address that `host` names.

@@ -1,3 +1,5 @@
+import BackstackCore
+
 /// The lines that say something: trimmed, and without blank ones, `#` comments or a byte order mark.
 func meaningfulLines(of text: String) -> [(number: Int, text: String)] {
   text.drop { $0 == "\u{FEFF}" }.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline).enumerated()
@@ -8,5 +10,4 @@ extension StringProtocol {
   var listItems: [String] { split { $0 == "," || $0.isWhitespace }.map { String($0) } }
   /// Printable, with no spaces.
   var isASCIIWord: Bool { !isEmpty && utf8.allSatisfy { $0 > 0x20 && $0 < 0x7F } }
-  var trimmed: String { String(drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed()) }
 }

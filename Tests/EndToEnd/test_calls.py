@@ -217,6 +217,12 @@ def test_a_path_is_escaped_where_the_file_itself_has_spaces_or_accents(calling, 
     assert bank.requests[0].target == "/caf%C3%A9%20au%20lait?size=tr%C3%A8s%20grand"
 
 
+def test_an_empty_value_cannot_turn_a_member_into_its_collection(calling, bank):
+    calling(path="/cards/${data.text}").refuses_action("go", 422, "flow_error", {"text": ""})
+    calling(path="/cards/x${data.text}/?q=${data.text}").act("go", text="")
+    assert [request.target for request in bank.requests] == ["/cards/x/?q="]
+
+
 def test_an_empty_header_is_left_out(calling, bank):
     calling(headers={"X-Name": "${data.text}"}).act("go", text="")
     assert "X-Name" not in bank.requests[0].headers

@@ -34,26 +34,34 @@ extension Interpreter {
   }
 
   private mutating func request(for call: Call, place: String, in scope: Scope) throws -> CallNeeded {
-    let path = try call.path.text(in: scope, meter: &budget.meter) { $0.percentEncoded }
-      // The file's own text may have spaces and accents too.
-      .percentEncoded(keeping: { ("!"..."~").contains($0) && $0 != "#" })
-    if path.prefix(while: { $0 != "?" }).split(separator: "/").contains(where: { $0 == "." || $0 == ".." }) {
-      throw EvaluationError("a call's path cannot have \".\" or \"..\" as a segment")
-    }
     return try CallNeeded(
-      service: call.service, method: call.method, path: path,
+      service: call.service, method: call.method, path: path(of: call, in: scope),
       headers: call.headers.compactMap { name, value in try headerValue(value, name, in: scope).map { (name, $0) } },
       body: call.body.map { try evaluate($0, in: scope) },
       key: call.key.flatMap { try headerValue($0, "key", in: scope) }, timeoutSeconds: call.timeoutSeconds, place: place
     )
   }
 
-  /// Nil for a value that is null or empty.
+  private mutating func path(of call: Call, in scope: Scope) throws -> String {
+    // An empty value leaves a mark, which the checker keeps out of the file's own text.
+    let mark: Character = "\0"
+    let marked = try call.path.text(in: scope, meter: &budget.meter) { $0.isEmpty ? String(mark) : $0.percentEncoded }
+    let segments = marked.prefix { $0 != "?" }.split(separator: "/").map { $0.filter { $0 != mark } }
+    // Each would name the collection, or something above it, in the place of one of its members.
+    if segments.contains(where: ["", ".", ".."].contains) {
+      throw EvaluationError("a value cannot make a segment of a call's path empty, \".\" or \"..\"")
+    }
+    // The file's own text may have spaces and accents too.
+    return marked.filter { $0 != mark }.percentEncoded { ("!"..."~").contains($0) && $0 != "#" }
+  }
+
+  /// Nil for a value that is null or blank. The spaces around it go, since they would not arrive.
   private mutating func headerValue(_ template: Template, _ name: String, in scope: Scope) throws -> String? {
     let value = try template.text(in: scope, meter: &budget.meter)
     guard value.utf8.count <= 8192, value.utf8.allSatisfy({ $0 >= 0x20 && $0 != 0x7F }) else {
       throw EvaluationError("the value of \(name.quoted) has a control character or is too long for a header")
     }
-    return value.isEmpty ? nil : value
+    let trimmed = value.trimmed
+    return trimmed.isEmpty ? nil : trimmed
   }
 }

@@ -23,7 +23,7 @@ package final class Services: Sendable {
   private let services: [String: Service]
   private let client: HTTPClient
   private let signingKey: Secret
-  private let underWay = Locked(0)
+  private let activity = Locked((underWay: 0, lastEnd: ContinuousClock.Instant?.none))
 
   package init(_ services: [String: Service], client: HTTPClient, keys: Keys) {
     self.services = services
@@ -31,7 +31,10 @@ package final class Services: Sendable {
     signingKey = keys.signing
   }
 
-  package var isCalling: Bool { underWay.withLock { $0 > 0 } }
+  /// Whether a call is under way, or ended so lately that its command may be.
+  package var isCalling: Bool {
+    activity.withLock { $0.underWay > 0 || $0.lastEnd.map { .now < $0 + .seconds(2) } == true }
+  }
 
   func make(_ call: CallNeeded, for id: Session.ID, key: String, within timeout: Duration) async -> (
     CallReply, CallRecord
@@ -39,8 +42,8 @@ package final class Services: Sendable {
     let start = ContinuousClock.now
     var reply = CallReply(status: nil)
     var status: Int?
-    underWay.withLock { $0 += 1 }
-    defer { underWay.withLock { $0 -= 1 } }
+    activity.withLock { $0.underWay += 1 }
+    defer { activity.withLock { $0 = ($0.underWay - 1, .now) } }
     do throws(HTTPClient.Failure) {
       let answer = try await client.send(request(for: call, session: id, key: key, timeout: timeout))
       status = answer.status

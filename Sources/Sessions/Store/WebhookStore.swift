@@ -1,4 +1,6 @@
+import BackstackCore
 import Platform
+import Telemetry
 
 /// Keeps webhooks in a queue for each receiver and session. Only the first of a queue is ever due.
 package protocol WebhookStore: Sendable {
@@ -23,6 +25,12 @@ package struct Webhook: Equatable, Sendable {
     self.id = id
     self.body = body
     self.queuedAt = queuedAt
+  }
+
+  package static func reportForgotten(_ count: Int) {
+    guard count > 0 else { return }
+    Metrics.webhookAttempts.record(Double(count), ["abandoned"])
+    Log.fault("webhooks were dropped", "they had waited for a week", ["count": JSON(count)])
   }
 }
 

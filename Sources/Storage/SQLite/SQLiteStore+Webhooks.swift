@@ -45,6 +45,7 @@ extension SQLiteConnection {
       limit, now.adding(seconds: -Webhook.keptSeconds)
     ) { $0.integer(0) }
     for position in oldest { try removeWebhook(at: position) }
+    Webhook.reportForgotten(oldest.count)
   }
 
   fileprivate func removeWebhook(at position: Int) throws {

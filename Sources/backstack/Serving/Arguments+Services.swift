@@ -9,7 +9,7 @@ extension Arguments {
     for text in list(.service) {
       let parts = text.split(separator: "=", maxSplits: 1).map(String.init)
       guard parts.count == 2, !parts[0].contains("/"), let url = HTTPURL(parts[1]), !url.hasQueryOrFragment else {
-        throw mistake(in: .service, "NAME=URL, where the URL is http or https and has no query")
+        throw mistake(in: .service, "NAME=URL, where the URL is http or https, is ASCII and has no query")
       }
       guard services[parts[0]] == nil else { throw UsageError("the service \(parts[0].quoted) is given twice.") }
       services[parts[0]] = Service(url: url, headers: try headers(of: parts[0]))
@@ -19,7 +19,7 @@ extension Arguments {
 
   func webhooks() throws(UsageError) -> [HTTPURL] {
     try list(.webhook).map { (text) throws(UsageError) in
-      guard let url = HTTPURL(text) else { throw mistake(in: .webhook, "an http or https URL") }
+      guard let url = HTTPURL(text) else { throw mistake(in: .webhook, "an http or https URL, in ASCII") }
       return url
     }
   }

@@ -1,3 +1,4 @@
+import BackstackCore
 import Crypto
 import FoundationEssentials
 import Platform

@@ -51,7 +51,8 @@ struct Serve: Subcommand {
       store: store, cacheBytes: cacheBytes, keys: keys, services: services, webhookReceivers: webhooks.count)
     if try await !sessions.hasStoresSecret() {
       Log.fault(
-        "the store was first used with another secret", "its earlier tokens and secrets will not work with this one")
+        "the store was first used with another secret",
+        "its earlier tokens and secrets will not work with this BACKSTACK_SECRET")
     }
     let folder = appFolder.map { AppFolder(path: $0, library: sessions.apps) }
     try await folder?.load()
@@ -70,7 +71,7 @@ struct Serve: Subcommand {
 
     await termination.wait()
     for chore in chores { chore.cancel() }
-    server.shutDown(within: .seconds(services.isCalling ? 40 : 8))
+    server.shutDown(within: .seconds(8)) { services.isCalling }
     client.close()
     for chore in chores { await chore.value }
   }
