@@ -19,7 +19,8 @@ extension API {
     guard let name = request.commandName else { throw Problem(.notFound, "No such command.") }
     if let token = caller.token { try configuration.quotas.takeCommand(for: token) }
     let submission = try Submission(
-      body: request.body, idempotencyKey: request.idempotencyKey(), expectedRevisions: request.expectedRevisions())
+      body: request.body, idempotencyKey: request.idempotencyKey(), expectedRevisions: request.expectedRevisions(),
+      token: caller.token)
     return Response(try await sessions.perform(name, on: request.sessionID, submission))
   }
 
@@ -34,8 +35,9 @@ extension API {
     return Response(status: 304, headers: [Response.noStore, ("ETag", "\"\(answer.revision)\"")])
   }
 
-  func deleteSession(_ request: Request) async throws -> Response {
-    try await sessions.delete(request.sessionID, expectedRevisions: request.expectedRevisions())
+  func deleteSession(_ request: Request, for caller: Caller) async throws -> Response {
+    let submission = try Submission(body: [], expectedRevisions: request.expectedRevisions(), token: caller.token)
+    try await sessions.delete(request.sessionID, submission)
     return .noContent
   }
 

@@ -66,7 +66,7 @@ package struct API: Responder {
     switch route {
     case .command: return try await command(request, for: caller)
     case .readSession: return try await readSession(request)
-    case .deleteSession: return try await deleteSession(request)
+    case .deleteSession: return try await deleteSession(request, for: caller)
     case .history: return try await history(request)
     case .events: return try await events(request, for: caller)
     case .issueToken: return try await issueToken(request)

@@ -1,12 +1,10 @@
 import BackstackCore
-import Crypto
 import HTTPServer
 import Platform
 import Telemetry
 
 /// One request as the operator sees it: an id, a time, and a line in the metrics and perhaps in the log.
 struct Exchange {
-  private static let process = Crypto.randomBytes(4).hex
   private static let count = Locked(0)
 
   let request: Request
@@ -49,7 +47,8 @@ struct Exchange {
       count += 1
       return count
     }
-    return "\(process)-\(String(number, radix: 36))"
+    // Hashing is seeded for each process, so ids differ between nodes and do not tell how busy one is.
+    return String(UInt(bitPattern: number.hashValue), radix: 36)
   }
 }
 

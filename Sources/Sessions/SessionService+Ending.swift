@@ -4,11 +4,12 @@ import Telemetry
 extension SessionService {
   private static let sweepLimit = 256
 
-  package func delete(_ id: Session.ID, expectedRevisions: [Int]? = nil) async throws {
+  package func delete(_ id: Session.ID, _ submission: Submission = Submission(body: [])) async throws {
     try await repository.withTurn(id) { found in
       let session = try live(found, id: id, at: clock())
+      try submission.checkToken(against: session)
       do throws(Problem) {
-        try Submission(body: [], expectedRevisions: expectedRevisions).checkRevision(of: session)
+        try submission.checkRevision(of: session)
       } catch {
         throw Refused(problem: error, session: session.answer)
       }

@@ -30,6 +30,7 @@ package final class SessionService: Sendable {
     try await repository.withTurn(id, for: submission.idempotencyKey) { found in
       let now = clock()
       let session = try live(found, id: id, at: now)
+      try submission.checkToken(against: session)
       let body = try submission.parseBody()
       let app = try await apps.app(of: session)
       let attempt = submission.idempotencyKey.map {

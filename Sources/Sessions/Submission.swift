@@ -8,9 +8,14 @@ package struct Submission: Sendable {
   /// From `If-Match`: the session must be at one of these.
   package var expectedRevisions: [Int]?
 
-  package init(body: [UInt8], idempotencyKey: String? = nil, expectedRevisions: [Int]? = nil) {
+  /// The sender's, unless it has a key.
+  let token: Token?
+
+  package init(body: [UInt8], idempotencyKey: String? = nil, expectedRevisions: [Int]? = nil, token: Token? = nil) {
     self.body = body
-    self.idempotencyKey = idempotencyKey
+    self.token = token
+    // Otherwise a phone could use up a key that its backend is about to send. No header holds a line break.
+    self.idempotencyKey = idempotencyKey.map { token == nil ? $0 : "token\n" + $0 }
     self.expectedRevisions = expectedRevisions
   }
 
@@ -21,6 +26,11 @@ package struct Submission: Sendable {
     } catch {
       throw Problem(.invalidJSON, "The body is not JSON: \(error).")
     }
+  }
+
+  /// It may have been revoked while the request waited for its turn.
+  func checkToken(against session: Session) throws(Problem) {
+    if let token, token.epoch != session.tokenEpoch { throw Token.revoked }
   }
 
   func checkRevision(of session: Session) throws(Problem) {

@@ -33,7 +33,7 @@ struct Gate {
     }
     // A token whose session is gone gets as far as hearing so.
     if try await sessions.isRevoked(token) ?? !request.names(token.session) {
-      throw Problem(.unauthorized, "The token has been revoked, or its session has ended. Get a new one.")
+      throw Token.revoked
     }
     return .token(token)
   }

@@ -1,7 +1,10 @@
+import BackstackCore
 import Crypto
 
 /// The right to one session. It is signed and never stored; the session keeps only the epoch that its tokens must have.
 package struct Token: Hashable, Sendable {
+  package static let revoked = Problem(
+    .unauthorized, "The token has been revoked, or its session has ended. Get a new one.")
   private static let prefix = "bst_"
   private static let signatureBytes = 18
 
