@@ -1,10 +1,10 @@
 # Every target installs what it lacks, on Debian or Ubuntu with Swift 6. See docs/development.md.
 
-BUILD_PACKAGES := libcurl4-openssl-dev libmicrohttpd-dev libsodium-dev libsqlite3-dev libyaml-dev
+BUILD_PACKAGES := libcurl4-openssl-dev libmicrohttpd-dev libpq-dev libsodium-dev libsqlite3-dev libyaml-dev
 EXAMPLE_PACKAGES := curl jq
-TEST_PACKAGES := $(EXAMPLE_PACKAGES) nginx-light node-typescript openssl python3-venv
+TEST_PACKAGES := $(EXAMPLE_PACKAGES) nginx-light node-typescript openssl postgresql python3-venv
 DEMO_PACKAGES := python3
-BENCH_PACKAGES := gcc python3 wrk
+BENCH_PACKAGES := gcc postgresql python3 wrk
 
 # Ubuntu's chromium package is only a stub for a snap, so Playwright fetches its own build there.
 UBUNTU := $(shell grep -sE '^ID(_LIKE)?=.*ubuntu' /etc/os-release)
@@ -17,6 +17,8 @@ SWIFT_FILES := Package.swift Sources Tests
 DEMO := Public/examples/tickets
 PYTHON_FILES := Tests $(DEMO)
 STRICT := -Xswiftc -warnings-as-errors
+
+SOAK_SECONDS ?= 600
 
 FUZZ := .build/fuzz
 FUZZ_TARGETS := $(basename $(notdir $(wildcard Tests/Fuzz/*.swift)))
@@ -32,7 +34,7 @@ missing = $(strip $(foreach package,$(1),\
 install = $(if $(call missing,$(1)),$(SUDO) apt-get update && \
 	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $(call missing,$(1)))
 
-.PHONY: run demo release debug test test-swift test-python lint format bench fuzz build-packages test-tools
+.PHONY: run demo release debug test test-swift test-python lint format soak bench fuzz build-packages test-tools
 # apt and SwiftPM each take a lock, so targets cannot run side by side.
 .NOTPARALLEL:
 
@@ -52,11 +54,12 @@ debug: build-packages
 
 test: lint test-swift test-python
 
-test-swift: debug
+test-swift: debug test-tools
 	swift test --skip-build
 
 test-python: debug test-tools
 	BACKSTACK_BINARY=$(abspath $(DEBUG_BINARY)) $(VENV)/bin/pytest Tests $(ARGS)
+	BACKSTACK_BINARY=$(abspath $(DEBUG_BINARY)) $(VENV)/bin/pytest Tests/EndToEnd --store postgres $(ARGS)
 
 lint: test-tools
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
@@ -70,6 +73,9 @@ format: test-tools
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
 	$(VENV)/bin/ruff check --fix-only $(PYTHON_FILES)
 	$(VENV)/bin/ruff format $(PYTHON_FILES)
+
+soak: release test-tools
+	BACKSTACK_BINARY=$(abspath $(RELEASE_BINARY)) SOAK_SECONDS=$(SOAK_SECONDS) $(VENV)/bin/pytest Tests/Soak $(ARGS)
 
 bench: release
 	$(call install,$(BENCH_PACKAGES))
