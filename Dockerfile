@@ -10,7 +10,8 @@ RUN make release RELEASE_FLAGS=--static-swift-stdlib \
 
 FROM debian:bookworm-slim
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates curl libcurl4 libmicrohttpd12 libsodium23 libsqlite3-0 libyaml-0-2 \
+    && apt-get install -y --no-install-recommends ca-certificates curl libcurl4 libmicrohttpd12 libpq5 \
+        libsodium23 libsqlite3-0 libyaml-0-2 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin backstack \
     && install --directory --owner backstack --group backstack /data

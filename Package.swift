@@ -12,7 +12,7 @@ let package = Package(
     .target(name: "BackstackCore"),
     .target(name: "Flows", dependencies: ["BackstackCore", "CYAML"]),
     .target(name: "Sessions", dependencies: ["Flows", "Crypto", "HTTPClient", "Platform", "Telemetry"]),
-    .target(name: "Storage", dependencies: ["Sessions", "CSQLite"]),
+    .target(name: "Storage", dependencies: ["Sessions", "CPostgres", "CSQLite"]),
     .target(name: "HTTPServer", dependencies: ["CMicrohttpd", "Platform"]),
     .target(name: "API", dependencies: ["Sessions", "HTTPServer"], plugins: ["EmbedPublic"]),
     .executableTarget(name: "backstack", dependencies: ["API", "Storage"]),
@@ -25,6 +25,7 @@ let package = Package(
 
     .systemLibrary(name: "CCurl"),
     .systemLibrary(name: "CMicrohttpd"),
+    .systemLibrary(name: "CPostgres"),
     .systemLibrary(name: "CSodium"),
     .systemLibrary(name: "CSQLite"),
     .systemLibrary(name: "CYAML"),

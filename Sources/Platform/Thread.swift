@@ -28,6 +28,11 @@ package final class Thread: Sendable {
     pthread_detach(handle)
   }
 
+  /// Blocks the calling thread.
+  package static func sleep(for duration: Duration) {
+    usleep(UInt32(duration / .microseconds(1)))
+  }
+
   /// Blocks until `body` has returned.
   package func join() {
     running.wait()

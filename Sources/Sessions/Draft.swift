@@ -21,6 +21,7 @@ struct Draft {
     self.session.version += 1
     self.session.touchedAt = now
     self.session.isUnused = false
+    self.session.lease = nil
   }
 
   /// A change that clients cannot see is a revision too.
@@ -29,6 +30,7 @@ struct Draft {
       || session.sealedSecrets != original.sealedSecrets
   }
 
+  var isCreation: Bool { original.revision == 0 }
   var changesUser: Bool { session.user != original.user }
 
   var answer: Answer {
@@ -67,7 +69,7 @@ struct Draft {
   /// Numbers the revision, if it is one, and gathers what must be stored.
   mutating func seal(_ operation: Write.Operation, command: String) throws(Problem) -> Write {
     let entry = isRevision ? addRevision(command: command) : nil
-    if let attempt, case .update = operation {
+    if let attempt, !isCreation {
       session.receipts.add(attempt, revision: session.revision, madeRevision: isRevision, animated: animated)
     }
     // A repeated key needs its revision, and that of the creation needs the first.

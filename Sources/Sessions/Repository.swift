@@ -3,42 +3,48 @@ import Platform
 
 /// The store, the cache in front of it, and the turns that keep the two in step.
 ///
-/// Only the holder of a session's turn puts it in the cache, so an old copy can never overwrite a newer one.
+/// Only the holder of a session's turn puts it in the cache, so an old copy can never overwrite a newer one. With a
+/// shared store no copy is trusted: the row is read each time, and the cache only saves parsing it.
 final class Repository: Sendable {
   private static let patience = Duration.seconds(5)
 
   let store: any Store
+  let shared: (any SharedStore)?
   let audience = Audience()
   private let cache: Cache<Session.ID, Session>
   private let turns = Turns<Session.ID>()
 
   init(store: any Store, cacheBytes: Int) {
     self.store = store
+    shared = store as? any SharedStore
     cache = Cache(budget: cacheBytes)
+    shared?.onChange { [audience] in audience.tell($0, .lookAgain) }
   }
 
   /// The session as last committed. It does not wait for a command that is under way.
   func read(_ id: Session.ID) async throws -> Session? {
-    if let session = cache[id] { return session }
-    guard turns.takeIfFree(id) else { return try await fetch(id).map(Session.init) }
+    if shared == nil, let session = cache[id] { return session }
+    guard shared == nil, turns.takeIfFree(id) else { return try await fetch(id, caching: shared != nil) }
     defer { turns.release(id) }
     return try await load(id)
   }
 
   /// Runs `body` alone on the session, and again on a fresh copy if its commit finds that another came first.
-  func withTurn<Result>(_ id: Session.ID, for idempotencyKey: String? = nil, _ body: (Session?) async throws -> Result)
-    async throws -> Result
-  {
+  func withTurn<Result>(
+    _ id: Session.ID, for idempotencyKey: String? = nil, _ body: (Session?) async throws -> Result
+  ) async throws -> Result {
+    let deadline = ContinuousClock.now + Self.patience
     guard await turns.take(id, for: idempotencyKey, within: Self.patience) else { throw Problem.busy }
     defer { turns.release(id) }
-    let deadline = ContinuousClock.now + Self.patience
     while true {
-      do {
-        return try await body(load(id))
-      } catch StoreError.conflict {
-        cache.remove(id)
-        guard ContinuousClock.now < deadline else { throw Problem.busy }
+      let session = try await load(id)
+      if let lease = session?.lease, .now < lease.end {
+        try await Task.sleep(for: Lease.pollInterval)
+        if lease.isHeld(for: idempotencyKey) { continue }
+      } else {
+        do { return try await body(session) } catch StoreError.conflict { cache.remove(id) }
       }
+      guard ContinuousClock.now < deadline else { throw Problem.busy }
     }
   }
 
@@ -63,15 +69,17 @@ final class Repository: Sendable {
   }
 
   private func load(_ id: Session.ID) async throws -> Session? {
-    if let session = cache[id] { return session }
-    guard let row = try await fetch(id) else { return nil }
-    let session = try Session(row)
-    remember(session, storedAs: row)
-    return session
+    if shared == nil, let session = cache[id] { return session }
+    return try await fetch(id, caching: true)
   }
 
-  private func fetch(_ id: Session.ID) async throws -> SessionRow? {
-    id.isWellFormed ? try await store.session(id) : nil
+  private func fetch(_ id: Session.ID, caching: Bool) async throws -> Session? {
+    guard id.isWellFormed, let row = try await store.session(id) else { return nil }
+    // The time too, since a database that was restored or failed over can give one version out twice.
+    if let cached = cache[id], cached.version == row.version, cached.expiresAt == row.expiresAt { return cached }
+    let session = try Session(row)
+    if caching { remember(session, storedAs: row) }
+    return session
   }
 
   private func remember(_ session: Session, storedAs row: SessionRow) {

@@ -30,6 +30,9 @@ package struct Session: Sendable {
   var isUnused = false
   /// What its tokens must carry. It is random, so that the server's secret alone cannot make one.
   var tokenEpoch: Int
+  var lease: Lease?
+  /// Set in the remains of a session, whose navigation is still as it was before the end.
+  var endedBecause: Reason?
   var history = HistoryIndex()
   var receipts = Receipts()
 
@@ -67,7 +70,8 @@ extension Session {
         ttl: fields.required("ttl"),
         updatedAt: Timestamp(milliseconds: fields.required("updatedAt")),
         touchedAt: Timestamp(milliseconds: fields.required("touchedAt")),
-        isUnused: fields.flag("unused"), tokenEpoch: ledger.next(), history: HistoryIndex(&ledger),
+        isUnused: fields.flag("unused"), tokenEpoch: ledger.next(), lease: fields.ifPresent("lease", Lease.init),
+        endedBecause: fields.optional("ended"), history: HistoryIndex(&ledger),
         receipts: Receipts(&ledger))
     }
   }
@@ -83,6 +87,8 @@ extension Session {
       $0.member("app", app)
       $0.member("secrets", sealedSecrets)
       $0.flag("unused", isUnused)
+      $0.member("lease", lease)
+      $0.member("ended", endedBecause)
     }
     var ledger = Packer()
     ledger.append(tokenEpoch)

@@ -15,8 +15,14 @@ extension SessionService {
       key: key, command: "create", body: body, secret: body["app"]?.string == nil ? nil : keys.fingerprints)
     guard await creationTurns.take(attempt.key, for: key, within: .seconds(5)) else { throw Problem.busy }
     defer { creationTurns.release(attempt.key) }
-    if let answer = try await replayCreation(attempt) { return answer }
-    return try await create(body, attempt: attempt)
+    while true {
+      guard let creation = try await store.creation(key: attempt.key, at: clock()) else {
+        // A conflict means that another node took the key meanwhile.
+        do { return try await create(body, attempt: attempt) } catch StoreError.conflict { continue }
+      }
+      if !creation.fingerprint.isEmpty { return try await replay(creation, for: attempt) }
+      try await Task.sleep(for: Lease.pollInterval)
+    }
   }
 
   private func create(_ body: JSON, attempt: Attempt?, byStranger: Bool = false) async throws -> Answer {
@@ -36,7 +42,7 @@ extension SessionService {
     var draft = Draft(empty, at: now, attempt: attempt, webhookReceivers: webhookReceivers)
     draft.session.isUnused = byStranger
     if hasApp {
-      try await startApp(fields, on: &draft)
+      try await repository.releasingLease(of: &draft) { try await startApp(fields, on: &$0) }
     } else {
       try draft.run(CommandRequest(.single(.reset(Base(fields, defaultScreen: "home")))))
     }
@@ -53,8 +59,7 @@ extension SessionService {
     return answer
   }
 
-  private func replayCreation(_ attempt: Attempt) async throws -> Answer? {
-    guard let creation = try await store.creation(key: attempt.key, at: clock()) else { return nil }
+  private func replay(_ creation: Creation, for attempt: Attempt) async throws -> Answer {
     guard creation.fingerprint == attempt.fingerprint else { throw Attempt.mismatch }
     let history = try await history(of: creation.session)
     guard var answer = try await history.answer(at: 1, evenIfTrimmed: true) else { throw StoreError.conflict }

@@ -44,11 +44,14 @@ extension SessionService {
   }
 
   private func end(_ session: Session, because reason: Reason) async throws {
-    var draft = Draft(session, at: clock(), webhookReceivers: webhookReceivers)
+    let now = clock()
+    var draft = Draft(session, at: now, webhookReceivers: webhookReceivers)
     draft.endEverything(because: reason)
-    try await repository.commit(
-      Write(operation: .delete, row: draft.session.row, counters: draft.funnelCounters, webhooks: draft.webhooks),
-      leaving: nil)
+    var remains = session
+    (remains.version, remains.endedBecause, remains.sealedSecrets) = (draft.session.version, reason, nil)
+    let write = Write(
+      operation: .delete(now: now), row: remains.row, counters: draft.funnelCounters, webhooks: draft.webhooks)
+    try await repository.commit(write, leaving: nil)
     repository.audience.tell(session.id, .message(StreamMessage(ending: draft), tokenEpoch: session.tokenEpoch))
   }
 }

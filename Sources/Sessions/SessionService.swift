@@ -42,17 +42,19 @@ package final class SessionService: Sendable {
         return try await History(session: session, store: store).replay(receipt)
       }
       var draft = Draft(session, at: now, attempt: attempt, webhookReceivers: webhookReceivers)
-      do {
-        try submission.checkRevision(of: session)
-        if let app {
-          try await run(CommandRequest(name, body: body), of: app, on: &draft)
-        } else {
-          try draft.run(CommandRequest(name, body: body))
+      let write = try await repository.releasingLease(of: &draft) { draft in
+        do {
+          try submission.checkRevision(of: session)
+          if let app {
+            try await run(CommandRequest(name, body: body), of: app, on: &draft)
+          } else {
+            try draft.run(CommandRequest(name, body: body))
+          }
+          return try draft.seal(.update(changesUser: draft.changesUser), command: name.rawValue)
+        } catch let problem as Problem {
+          throw Refused(problem: problem, session: session.answer)
         }
-      } catch let problem as Problem {
-        throw Refused(problem: problem, session: session.answer)
       }
-      let write = try draft.seal(.update(changesUser: draft.changesUser), command: name.rawValue)
       try await repository.commit(write, leaving: draft.session)
       let answer = draft.answer
       if write.entry != nil {
@@ -64,6 +66,12 @@ package final class SessionService: Sendable {
 
   package func checkStore() async throws {
     try await store.ping()
+  }
+
+  /// Finds the changes of other nodes that no hint told this one's streams of.
+  package func catchUpStreams() async throws {
+    guard let shared = repository.shared else { return }
+    try await repository.audience.wakeThoseBehind(shared.versions)
   }
 
   package func webhookBacklog() async throws -> Int {

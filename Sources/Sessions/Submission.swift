@@ -50,10 +50,12 @@ struct Attempt {
   /// the store cannot be used to test guesses at the other fields either.
   init(key: String, command: String, body: JSON, passwords: Set<String> = [], secret: Secret?) {
     let present = body.object.map { JSON.object(JSONObject($0.filter { !$0.value.isNull })) } ?? body
-    self.key = Crypto.digest(Array(key.utf8))
+    self.key = Self.digest(ofKey: key)
     let request = JSON.array([.string(command), present.sorted(without: passwords)]).bytes
     fingerprint = secret?.digest(request) ?? Crypto.digest(request)
   }
+
+  static func digest(ofKey key: String) -> [UInt8] { Crypto.digest(Array(key.utf8)) }
 
   static let mismatch = Problem(
     .idempotencyMismatch, "This Idempotency-Key was used for a different request. Give each request a key of its own.")

@@ -16,7 +16,7 @@ struct Backup: Subcommand {
       throw UsageError("backup takes one file, not \(arguments.operands.count).")
     }
     guard case .file(let store) = try StoreLocation(arguments.text(.store)) else {
-      throw arguments.mistake(in: .store, "a SQLite file")
+      throw arguments.mistake(in: .store, "a SQLite file. Back up PostgreSQL with pg_dump")
     }
     (self.store, self.file) = (store, file)
   }

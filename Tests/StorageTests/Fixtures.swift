@@ -6,7 +6,7 @@ import Storage
 
 /// Every store that `StoreTests` holds to the `Store` contract.
 enum StoreKind: CaseIterable {
-  case memory, file
+  case memory, file, postgres
 
   static let durable = allCases.filter { $0 != .memory }
 
@@ -15,6 +15,9 @@ enum StoreKind: CaseIterable {
     switch self {
     case .memory: try await body { try SQLiteStore(.memory) }
     case .file: try await withScratchFile { path in try await body { try SQLiteStore(.file(path)) } }
+    case .postgres:
+      let url = try PostgresInstance.newDatabase()
+      try await body { try PostgresStore(url) }
     }
   }
 

@@ -14,7 +14,7 @@ struct SQLiteTests {
         var second = first.next(chapter: 2)
         second.entry?.snapshot = Array(name.utf8)
         for write in [first, second] { try await store.commit(write) }
-        if name == "gone-secret" { try await store.commit(second.next(.delete)) }
+        if name == "gone-secret" { try await store.commit(second.next(.delete(now: time(0)))) }
       }
       store.close()
       let file = try Data(contentsOf: URL(fileURLWithPath: path))

@@ -9,7 +9,9 @@ struct StoreTests {
       let first = try await store.committed(.insert("a", user: "ann", app: "shop"))
       #expect(try await store.session("a") == first.row)
       let second = try await store.committed(first.next())
-      for write in [first.next(chapter: 2), first.next(.delete), second.next().next(), Write.insert("b").next()] {
+      for write in [
+        first.next(chapter: 2), first.next(.delete(now: time(0))), second.next().next(), Write.insert("b").next(),
+      ] {
         #expect(try await !store.accepts(write))
       }
       #expect(try await store.session("a") == second.row)
@@ -57,8 +59,9 @@ struct StoreTests {
     try await kind.withStore { store in
       try await store.commit(.insert("kept"))
       let last = try await store.committed(store.committed(.insert("gone")).next(chapter: 2))
-      try await store.commit(last.next(.delete))
+      try await store.commit(last.next(.delete(now: time(0))))
       #expect(try await store.session("gone") == nil)
+      _ = try await store.sweep(at: time(60_000), limit: 9)
       for chapter in 1...2 { #expect(try await store.chapter(chapter, of: "gone") == nil) }
       #expect(try await store.ids() == ["kept"])
       #expect(try await store.chapter(1, of: "kept") == Chapter(snapshot: [101], entries: [[1]]))
@@ -137,7 +140,7 @@ struct StoreTests {
       var first = Write.insert("a")
       first.counters = [starts, starts, FunnelCounter(app: "other", version: 1, flow: "checkout")]
       try await store.commit(first)
-      var last = first.next(.delete)
+      var last = first.next(.delete(now: time(0)))
       last.counters = [starts, ends]
       #expect(try await [store.accepts(last), store.accepts(last)] == [true, false])
       #expect(try await store.funnel(of: "shop") == [starts: 3, ends: 1])

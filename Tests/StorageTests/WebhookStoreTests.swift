@@ -30,7 +30,7 @@ struct WebhookStoreTests {
     try await kind.withStore { store in
       let first = try await store.committed(Write.insert("a").queueing("a1"))
       let taken = try #require(try await store.take(at: 0).first)
-      try await store.commit(first.next(.delete).queueing("a2", at: 1))
+      try await store.commit(first.next(.delete(now: time(0))).queueing("a2", at: 1))
       try await store.commit(Write.insert("b").queueing("b1", at: 1))
       #expect(try await store.take(at: 499, postponed: [taken.position: time(500)]).map(\.webhook.id) == ["b1"])
       #expect(try await store.take(at: 500).map(\.webhook.id) == ["a1"])

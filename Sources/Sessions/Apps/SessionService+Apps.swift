@@ -47,6 +47,7 @@ extension SessionService {
         return try draft.adopt(&interpreter, secrets: secrets, keys: keys)
       } catch let call as CallNeeded {
         let timeout = min(.seconds(call.timeoutSeconds), timeForCalls)
+        try await repository.lease(&draft, for: timeout)
         let (reply, record) = await services.make(
           call, for: draft.session.id, key: draft.key(for: call), within: timeout)
         timeForCalls -= .milliseconds(record.milliseconds)
@@ -63,7 +64,7 @@ extension Draft {
     if let key = call.key { return key }
     guard let attempt else { return Crypto.randomBytes(16).hex }
     // A creation that is retried gets another id.
-    let scope = original.revision == 0 ? "" : session.id.description
+    let scope = isCreation ? "" : session.id.description
     return Array(Crypto.digest(attempt.key + "\(scope) \(call.place)".utf8).prefix(16)).hex
   }
 }

@@ -96,6 +96,7 @@ package struct Chapter: Equatable, Sendable {
 /// The idempotency key that a session was created with.
 package struct Creation: Equatable, Sendable {
   package var key: [UInt8]
+  /// Empty while the key is only reserved.
   package var fingerprint: [UInt8]
   package var session: Session.ID
   package var expiresAt: Timestamp

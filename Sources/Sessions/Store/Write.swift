@@ -7,8 +7,8 @@ package struct Write: Sendable {
     case insert(Creation?, now: Timestamp)
     /// Conflicts unless the stored version is the one before the row's.
     case update(changesUser: Bool)
-    /// Erases the session and its history. Conflicts as `update` does.
-    case delete
+    /// Erases the session and its history; a shared store keeps its remains a moment longer. Conflicts as `update` does.
+    case delete(now: Timestamp)
   }
 
   /// One revision's history.
@@ -19,6 +19,13 @@ package struct Write: Sendable {
     package var body: [UInt8]
     /// Present when it opens a chapter.
     package var snapshot: [UInt8]?
+
+    package init(chapter: Int, revision: Int, body: [UInt8], snapshot: [UInt8]?) {
+      self.chapter = chapter
+      self.revision = revision
+      self.body = body
+      self.snapshot = snapshot
+    }
   }
 
   package var operation: Operation

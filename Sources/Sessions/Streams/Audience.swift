@@ -15,6 +15,18 @@ final class Audience: Sendable {
     }
   }
 
+  /// Has each reader look again whose session is no longer at the version that it last saw.
+  func wakeThoseBehind(_ versionsOf: ([Session.ID]) async throws -> [Session.ID: Int]) async rethrows {
+    let readers = mailboxes.withLock { $0 }.filter(\.key.isWellFormed)
+    guard !readers.isEmpty else { return }
+    let versions = try await versionsOf(Array(readers.keys))
+    for (id, mailboxes) in readers {
+      for mailbox in mailboxes.values where mailbox.versionSeen.withLock({ $0 }) != versions[id] {
+        mailbox.post(.lookAgain)
+      }
+    }
+  }
+
   /// The news is made once for all readers, and not at all for none.
   func tell(_ id: Session.ID, _ news: @autoclosure () -> News) {
     guard let readers = mailboxes.withLock({ $0[id] }) else { return }

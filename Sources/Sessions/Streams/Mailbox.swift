@@ -19,6 +19,8 @@ final class Mailbox: Sendable {
 
   private static let mostBytes = 4 << 20
 
+  /// The session's, when its reader last looked.
+  let versionSeen = Locked(0)
   private let state = Locked(State())
 
   func post(_ news: News) {

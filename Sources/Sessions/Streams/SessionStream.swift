@@ -33,6 +33,7 @@ package actor SessionStream {
   /// Goes on from the revision `after` if all that followed it is kept, and otherwise begins with a snapshot.
   func begin(with session: Session, after: Int?) async throws {
     guard admits(session.tokenEpoch) else { return mailbox.close() }
+    mailbox.versionSeen.withLock { $0 = session.version }
     // A token sees only the present of an app session.
     if let after, after <= session.revision, token?.hasApp != true {
       position = after
@@ -68,10 +69,25 @@ package actor SessionStream {
         if message.revision == position + 1 { return message }
         early = message
       }
-      guard let session = try await repository.read(id), admits(session.tokenEpoch), try await catchUp(with: session)
+      guard let session = try await look(), admits(session.tokenEpoch), try await catchUp(with: session)
       else { break }
     }
     return nil
+  }
+
+  /// Reads the session or, if another node has ended it, its remains, whose end then follows the replay.
+  private func look() async throws -> Session? {
+    if let session = try await repository.read(id) {
+      mailbox.versionSeen.withLock { $0 = session.version }
+      return session
+    }
+    guard let remains = try await repository.shared?.remains(of: id).map(Session.init),
+      let reason = remains.endedBecause
+    else { return nil }
+    var draft = Draft(remains, at: remains.touchedAt, webhookReceivers: 0)
+    draft.endEverything(because: reason)
+    early = StreamMessage(ending: draft)
+    return remains
   }
 
   private func admits(_ tokenEpoch: Int) -> Bool {

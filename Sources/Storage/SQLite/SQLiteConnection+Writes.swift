@@ -11,10 +11,11 @@ extension SQLiteConnection {
   /// Says of each write whether it was applied.
   func apply(_ writes: [Write]) throws -> [Bool] {
     let applied = try writes.map(apply)
-    for (write, wasApplied) in zip(writes, applied) where wasApplied {
+    let stored = zip(writes, applied).lazy.filter(\.1).map(\.0)
+    for write in stored {
       for webhook in write.webhooks { try queue(webhook, for: write.row.id) }
     }
-    for (counter, count) in writes.counts(where: applied) {
+    for (counter, count) in stored.counts {
       try run(
         "INSERT INTO funnel VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
         counter.app, counter.version, counter.flow, counter.outcome, counter.reason, counter.screen, count)

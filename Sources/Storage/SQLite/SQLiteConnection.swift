@@ -3,7 +3,7 @@ import CSQLite
 /// One connection to SQLite, with its prepared statements. For one thread at a time.
 final class SQLiteConnection {
   /// The current row of a query, valid until its reader returns.
-  struct Row {
+  struct Row: SQLRow {
     fileprivate let statement: OpaquePointer?
 
     func integer(_ column: Int32) -> Int { Int(sqlite3_column_int64(statement, column)) }

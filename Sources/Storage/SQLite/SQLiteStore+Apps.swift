@@ -31,21 +31,15 @@ extension SQLiteStore: AppStore {
 
   package func funnel(of name: String) async throws(StoreError) -> [FunnelCounter: Int] {
     let counts = try await reader.run {
-      try $0.query("SELECT version, flow, outcome, reason, screen, count FROM funnel WHERE app = ?", name) {
-        let counter = FunnelCounter(
-          app: name, version: $0.integer(0), flow: $0.text(1), outcome: $0.text(2), reason: $0.text(3),
-          screen: $0.text(4))
-        return (counter, $0.integer(5))
-      }
+      try $0.query(
+        "SELECT app, version, flow, outcome, reason, screen, count FROM funnel WHERE app = ?", name, read: \.count)
     }
     return Dictionary(counts, uniquingKeysWith: +)
   }
 
   package func apps() async throws(StoreError) -> [AppListing] {
     try await reader.run {
-      try $0.query("SELECT name, max(version), published_at FROM apps GROUP BY name ORDER BY name") {
-        AppListing(name: $0.text(0), version: $0.integer(1), publishedAt: Timestamp(milliseconds: $0.integer(2)))
-      }
+      try $0.query("SELECT name, max(version), published_at FROM apps GROUP BY name ORDER BY name", read: \.app)
     }
   }
 }

@@ -5,7 +5,7 @@ extension SQLiteStore {
   package func session(_ id: Session.ID) async throws(StoreError) -> SessionRow? {
     try await reader.run {
       try $0.query(
-        "SELECT id, version, user, app, expires_at, state, ledger FROM sessions WHERE id = ?", id, read: SessionRow.init
+        "SELECT id, version, user, app, expires_at, state, ledger FROM sessions WHERE id = ?", id, read: \.session
       ).first
     }
   }
@@ -31,36 +31,21 @@ extension SQLiteStore {
       }
     return try await reader.run {
       try $0.query(sql, filter.before ?? .max, filter.liveAt, filter.user, filter.app, filter.limit) {
-        ($0.integer(7), SessionRow($0))
+        ($0.integer(7), $0.session)
       }
     }
   }
 
   package func chapter(_ first: Int, of id: Session.ID) async throws(StoreError) -> Chapter? {
-    let rows = try await reader.run {
-      try $0.query(
-        """
-        WITH RECURSIVE chain (id) AS (
-          SELECT iif(open_chapter = ?1, last_entry,
-            (SELECT last_entry FROM closed_chapters WHERE session = position AND first = ?1))
-          FROM sessions WHERE id = ?2
-          UNION ALL SELECT previous FROM entries JOIN chain USING (id)
-        )
-        SELECT body, snapshot FROM entries WHERE id IN chain ORDER BY id
-        """, first, id
-      ) { (body: $0.bytes(0), snapshot: $0.bytes(1)) }
-    }
-    return rows.first.map { Chapter(snapshot: $0.snapshot, entries: rows.map(\.body)) }
+    try await reader.run { try $0.chapter(first, of: id) }
   }
 
   package func creation(key: [UInt8], at now: Timestamp) async throws(StoreError) -> Creation? {
     try await reader.run {
-      try $0.query("SELECT fingerprint, session, expires_at FROM creations WHERE key = ? AND expires_at > ?", key, now)
-      {
-        Creation(
-          key: key, fingerprint: $0.bytes(0), session: Session.ID($0.text(1)),
-          expiresAt: Timestamp(milliseconds: $0.integer(2)))
-      }.first
+      try $0.query(
+        "SELECT key, fingerprint, session, expires_at FROM creations WHERE key = ? AND expires_at > ?", key, now,
+        read: \.creation
+      ).first
     }
   }
 
@@ -69,10 +54,19 @@ extension SQLiteStore {
   }
 }
 
-extension SessionRow {
-  fileprivate init(_ row: SQLiteConnection.Row) {
-    self.init(
-      id: Session.ID(row.text(0)), version: row.integer(1), user: row.optionalText(2), app: row.optionalText(3),
-      expiresAt: Timestamp(milliseconds: row.integer(4)), state: row.bytes(5), ledger: row.bytes(6))
+extension SQLiteConnection {
+  func chapter(_ first: Int, of id: Session.ID) throws -> Chapter? {
+    let rows = try query(
+      """
+      WITH RECURSIVE chain (id) AS (
+        SELECT iif(open_chapter = ?1, last_entry,
+          (SELECT last_entry FROM closed_chapters WHERE session = position AND first = ?1))
+        FROM sessions WHERE id = ?2
+        UNION ALL SELECT previous FROM entries JOIN chain USING (id)
+      )
+      SELECT body, snapshot FROM entries WHERE id IN chain ORDER BY id
+      """, first, id
+    ) { (body: $0.bytes(0), snapshot: $0.bytes(1)) }
+    return rows.first.map { Chapter(snapshot: $0.snapshot, entries: rows.map(\.body)) }
   }
 }

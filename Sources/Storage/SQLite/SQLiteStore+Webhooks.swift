@@ -13,14 +13,8 @@ extension SQLiteStore: WebhookStore {
           """
           UPDATE webhooks SET due_at = ?, attempts = attempts + 1 WHERE position IN
           (SELECT position FROM webhooks WHERE receiver = ? AND due_at <= ? ORDER BY due_at LIMIT ?)
-          RETURNING position, attempts, id, body, queued_at
-          """, round.leaseEnd, round.receiver, round.now, round.limit
-        ) {
-          let webhook = Webhook(
-            receiver: round.receiver, id: $0.text(2), body: $0.bytes(3),
-            queuedAt: Timestamp(milliseconds: $0.integer(4)))
-          return TakenWebhook(position: $0.integer(0), attempts: $0.integer(1), webhook: webhook)
-        }
+          RETURNING position, attempts, receiver, id, body, queued_at
+          """, round.leaseEnd, round.receiver, round.now, round.limit, read: \.webhook)
       }
     }
   }

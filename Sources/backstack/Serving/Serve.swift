@@ -49,17 +49,16 @@ struct Serve: Subcommand {
     let services = Services(services, client: client, keys: keys)
     let sessions = SessionService(
       store: store, cacheBytes: cacheBytes, keys: keys, services: services, webhookReceivers: webhooks.count)
-    if try await !sessions.hasStoresSecret() {
-      Log.fault(
-        "the store was first used with another secret",
-        "its earlier tokens and secrets will not work with this BACKSTACK_SECRET")
-    }
+    try await checkSecret(of: sessions)
     let folder = appFolder.map { AppFolder(path: $0, library: sessions.apps) }
     try await folder?.load()
     let api = API(sessions: sessions, try configurationWithKeys(isLocal: isLocal))
     let server = try Server(.init(host: configuration.host, port: port), responder: api)
 
-    var chores = [repeating(every: .seconds(1), "cannot sweep expired sessions", sessions.sweep)]
+    var chores = [
+      repeating(every: .seconds(1), "cannot sweep expired sessions", sessions.sweep),
+      repeating(every: .seconds(1), "cannot look for other nodes' changes", sessions.catchUpStreams),
+    ]
     if let folder { chores.append(repeating(every: .milliseconds(200), "cannot reload the apps", folder.reload)) }
     for (receiver, url) in webhooks.enumerated() {
       let sender = WebhookSender(receiver, at: url, store: store, client: client, keys: keys)
@@ -74,6 +73,16 @@ struct Serve: Subcommand {
     server.shutDown(within: .seconds(8)) { services.isCalling }
     client.close()
     for chore in chores { await chore.value }
+  }
+
+  private func checkSecret(of sessions: SessionService) async throws {
+    guard try await !sessions.hasStoresSecret() else { return }
+    if case .postgres = location {
+      throw UsageError("the store was first used with another secret. Give every node the same BACKSTACK_SECRET.")
+    }
+    Log.fault(
+      "the store was first used with another secret",
+      "its earlier tokens and secrets will not work with this BACKSTACK_SECRET")
   }
 
   private func configurationWithKeys(isLocal: Bool) throws -> API.Configuration {

@@ -36,11 +36,3 @@ extension Identifier: SQLBindable {
 extension Optional: SQLBindable where Wrapped: SQLBindable {
   var sqlValue: SQLValue { self?.sqlValue ?? .null }
 }
-
-struct DatabaseError: Error, CustomStringConvertible {
-  let description: String
-
-  init(_ description: String) {
-    self.description = description
-  }
-}

@@ -1,0 +1,112 @@
+import Platform
+import Sessions
+
+/// A batch takes a few statements, however many writes it has. Every node locks tables, and the rows of each, in one
+/// order, so that batches cannot deadlock.
+extension PostgresConnection {
+  private typealias Numbered = (offset: Int, element: Write)
+
+  /// Says of each write whether it was applied.
+  func apply(_ writes: [Write], funnelShard: Int) throws -> [Bool] {
+    let numbered = writes.enumerated().sorted { $0.element.row.id.description < $1.element.row.id.description }
+    var inserts: [Numbered] = []
+    var updates: [Numbered] = []
+    for write in numbered {
+      if case .insert = write.element.operation { inserts.append(write) } else { updates.append(write) }
+    }
+    inserts = try withClaimedKeys(inserts)
+    try insertSessions(inserts.map { (nil, $0.element.row) })
+    let applied = Set(try inserts.map(\.offset) + update(updates))
+    let stored = numbered.filter { applied.contains($0.offset) }.map(\.element)
+    try insertEntries(stored.compactMap { write in write.entry.map { (write.row.id, $0) } })
+    try dropChapters(stored.flatMap { write in write.droppedChapters.map { (write.row.id, $0) } })
+    try queue(stored.flatMap { write in write.webhooks.map { (write.row.id, $0) } })
+    try count(stored.counts, shard: funnelShard)
+    return writes.indices.map(applied.contains)
+  }
+
+  /// Takes each key that is free, has expired by `now`, or is already its session's. Returns the sessions that got theirs.
+  func claim(_ creations: [Creation], at now: Timestamp) throws -> Set<Session.ID> {
+    guard !creations.isEmpty else { return [] }
+    let sessions = try query(
+      """
+      INSERT INTO backstack_creations AS old
+      SELECT DISTINCT ON (key) * FROM unnest($1, $2, $3, $4) AS new (key) ORDER BY key
+      ON CONFLICT (key) DO UPDATE
+      SET fingerprint = excluded.fingerprint, session = excluded.session, expires_at = excluded.expires_at
+      WHERE old.expires_at <= $5 OR old.session = excluded.session RETURNING session
+      """, creations.column(\.key), creations.column(\.fingerprint), creations.column(\.session),
+      creations.column(\.expiresAt), now
+    ) { Session.ID($0.text(0)) }
+    return Set(sessions)
+  }
+
+  /// A session with no position gets the next.
+  func insertSessions(_ sessions: [(position: Int?, row: SessionRow)]) throws {
+    guard !sessions.isEmpty else { return }
+    try run(
+      """
+      INSERT INTO backstack_sessions
+      SELECT id, coalesce(position, nextval('backstack_sessions_position_seq')), version, expires_at, expires_at,
+        user_label, app, ledger, state
+      FROM unnest($1, $2, $3, $4, $5, $6, $7, $8) AS new (id, position, version, expires_at, user_label, app, ledger, state)
+      """, sessions.column(\.row.id), sessions.column(\.position), sessions.column(\.row.version),
+      sessions.column(\.row.expiresAt), sessions.column(\.row.user), sessions.column(\.row.app),
+      sessions.column(\.row.ledger), sessions.column(\.row.state))
+  }
+
+  func insertEntries(_ entries: [(session: Session.ID, entry: Write.Entry)]) throws {
+    guard !entries.isEmpty else { return }
+    try run(
+      "INSERT INTO backstack_entries SELECT * FROM unnest($1, $2, $3, $4, $5)", entries.column(\.session),
+      entries.column(\.entry.chapter), entries.column(\.entry.revision), entries.column(\.entry.body),
+      entries.column(\.entry.snapshot))
+  }
+
+  func count(_ counts: [FunnelCounter: Int], shard: Int) throws {
+    guard !counts.isEmpty else { return }
+    try run(
+      """
+      INSERT INTO backstack_funnel AS old (app, version, flow, outcome, reason, screen, count, shard)
+      SELECT *, $8 FROM unnest($1, $2, $3, $4, $5, $6, $7) ORDER BY 1, 2, 3, 4, 5, 6
+      ON CONFLICT ON CONSTRAINT backstack_funnel_pkey DO UPDATE SET count = old.count + excluded.count
+      """, counts.column(\.key.app), counts.column(\.key.version), counts.column(\.key.flow),
+      counts.column(\.key.outcome), counts.column(\.key.reason), counts.column(\.key.screen), counts.column(\.value),
+      shard)
+  }
+
+  private func withClaimedKeys(_ inserts: [Numbered]) throws -> [Numbered] {
+    let claims = inserts.compactMap { _, write -> (creation: Creation, now: Timestamp)? in
+      if case .insert(let creation?, let now) = write.operation { (creation, now) } else { nil }
+    }
+    guard let now = claims.map(\.now).max() else { return inserts }
+    let refused = try Set(claims.map(\.creation.session)).subtracting(claim(claims.map(\.creation), at: now))
+    return inserts.filter { !refused.contains($0.element.row.id) }
+  }
+
+  /// Returns the numbers of those that found the version they expected.
+  private func update(_ writes: [Numbered]) throws -> [Int] {
+    guard !writes.isEmpty else { return [] }
+    let erasures = writes.column { _, write -> Timestamp? in
+      if case .delete(let now) = write.operation { now.adding(seconds: PostgresStore.graceSeconds) } else { nil }
+    }
+    return try query(
+      """
+      UPDATE backstack_sessions AS old SET version = new.version, user_label = new.user_label, ledger = new.ledger,
+        state = new.state, review_at = coalesce(erase_at, review_at),
+        expires_at = CASE WHEN erase_at IS NULL THEN new.expires_at END
+      FROM unnest($1, $2, $3, $4, $5, $6, $7, $8) AS new (number, id, version, expires_at, erase_at, user_label, ledger, state)
+      WHERE old.id = new.id AND old.version = new.version - 1 AND old.expires_at IS NOT NULL RETURNING number
+      """, writes.column(\.offset), writes.column(\.element.row.id), writes.column(\.element.row.version),
+      writes.column(\.element.row.expiresAt), erasures, writes.column(\.element.row.user),
+      writes.column(\.element.row.ledger), writes.column(\.element.row.state)
+    ) { $0.integer(0) }
+  }
+
+  private func dropChapters(_ chapters: [(session: Session.ID, first: Int)]) throws {
+    guard !chapters.isEmpty else { return }
+    try run(
+      "DELETE FROM backstack_entries USING unnest($1, $2) AS gone (id, first) WHERE session = gone.id AND chapter = first",
+      chapters.column(\.session), chapters.column { $0.first })
+  }
+}

@@ -1,0 +1,81 @@
+import Crypto
+import Dispatch
+import Platform
+import Sessions
+
+/// Tells the other nodes which sessions have changed. A hint may be lost, so nothing but speed depends on one.
+///
+/// `NOTIFY` takes a lock on the whole database, so hints go out in bunches, and outside the writes' transactions.
+final class PostgresHints: Sendable {
+  private static let bunchingDelay = DispatchTimeInterval.milliseconds(10)
+  /// A payload holds less than 8,000 bytes.
+  private static let idsInPayload = 250
+
+  private let node: String
+  private let unsent = Locked<[Session.ID]>([])
+  private let sender: Worker<PostgresLink>
+  private let hearer: Locked<(@Sendable (Session.ID) -> Void)?>
+
+  init(_ url: PostgresURL) throws {
+    let (node, hearer) = (Crypto.randomBytes(8).hex, Locked<(@Sendable (Session.ID) -> Void)?>({ _ in }))
+    (self.node, self.hearer) = (node, hearer)
+    sender = Worker("store hints", PostgresLink(url))
+    _ = try Thread(name: "store listener") {
+      while hearer.withLock({ $0 != nil }) {
+        try? Self.listen(to: url, except: node, for: hearer)
+        Thread.sleep(for: .milliseconds(200))
+      }
+    }
+  }
+
+  func announce(_ ids: [Session.ID]) {
+    let isFirst = unsent.withLock { unsent in
+      unsent += ids
+      return unsent.count == ids.count
+    }
+    if isFirst { sender.queue.asyncAfter(deadline: .now() + Self.bunchingDelay) { self.send() } }
+  }
+
+  func listen(_ hear: @escaping @Sendable (Session.ID) -> Void) {
+    hearer.withLock { $0 = hear }
+  }
+
+  func close() {
+    hearer.withLock { $0 = nil }
+    sender.close()
+  }
+
+  private func send() {
+    let ids = unsent.exchange(for: []).map(\.description)
+    let payloads = stride(from: 0, to: ids.count, by: Self.idsInPayload).column {
+      ([node] + ids[$0...].prefix(Self.idsInPayload)).joined(separator: " ")
+    }
+    try? sender.useOnQueue {
+      try $0.run(
+        """
+        SELECT set_config('synchronous_commit', 'off', true), pg_notify('backstack', encode(payload, 'escape'))
+        FROM unnest($1) AS payload
+        """, payloads)
+    }
+  }
+
+  /// Returns when closed, and throws when the connection is lost.
+  private static func listen(
+    to url: PostgresURL, except node: String, for hearer: Locked<(@Sendable (Session.ID) -> Void)?>
+  ) throws {
+    let database = try PostgresConnection(url, patience: .seconds(4))
+    var nextCheck = ContinuousClock.now
+    while let hear = hearer.withLock({ $0 }) {
+      // Saying it again shows up a connection that has gone silent.
+      if nextCheck <= .now {
+        try database.script("LISTEN backstack")
+        nextCheck = .now + .seconds(5)
+      }
+      for payload in try database.notifications(within: .milliseconds(200)) where !payload.hasPrefix(node) {
+        for id in payload.utf8.split(separator: UInt8(ascii: " ")).dropFirst() {
+          hear(Session.ID(String(Substring(id))))
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import Sessions
+
+/// A connection that is made when it is needed, and again after it was lost. For one thread at a time.
+final class PostgresLink {
+  private let url: PostgresURL
+  private let patience: Duration
+  private var connection: PostgresConnection?
+  private var lastFailure: (time: ContinuousClock.Instant, error: any Error)?
+
+  init(_ url: PostgresURL, patience: Duration = .seconds(4)) {
+    self.url = url
+    self.patience = patience
+  }
+
+  /// Work that was already waiting when the connection failed shares that failure, or each would wait out a deadline.
+  func use<Value>(askedAt: ContinuousClock.Instant = .now, _ body: (PostgresConnection) throws -> Value) throws -> Value
+  {
+    if let lastFailure, askedAt < lastFailure.time { throw lastFailure.error }
+    do {
+      let database =
+        try connection.take().flatMap { $0.isUsable ? $0 : nil } ?? PostgresConnection(url, patience: patience)
+      let value = try body(database)
+      connection = database
+      return value
+    } catch {
+      lastFailure = (.now, error)
+      throw error
+    }
+  }
+}
+
+extension Worker<PostgresLink> {
+  func use<Value: Sendable>(_ body: @escaping @Sendable (PostgresConnection) throws -> Value) async throws(StoreError)
+    -> Value
+  {
+    let askedAt = ContinuousClock.now
+    return try await run { try $0.use(askedAt: askedAt, body) }
+  }
+
+  /// For code that already runs on `queue`.
+  func useOnQueue<Value>(_ body: (PostgresConnection) throws -> Value) throws -> Value {
+    try onQueue { try $0.use(body) }
+  }
+}

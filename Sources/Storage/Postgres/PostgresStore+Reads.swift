@@ -1,0 +1,91 @@
+import Platform
+import Sessions
+
+extension PostgresStore {
+  package func session(_ id: Session.ID) async throws(StoreError) -> SessionRow? {
+    try await rows.submit(id)
+  }
+
+  package func remains(of id: Session.ID) async throws(StoreError) -> SessionRow? {
+    try await reader.use {
+      try $0.query(
+        "SELECT id, version, user_label, app, 0, state, ledger FROM backstack_sessions WHERE id = $1 AND expires_at IS NULL",
+        id, read: \.session
+      ).first
+    }
+  }
+
+  package func versions(of ids: [Session.ID]) async throws(StoreError) -> [Session.ID: Int] {
+    let versions = try await chores.use {
+      try $0.query("SELECT id, version FROM backstack_sessions WHERE id = ANY ($1)", ids.column(\.self)) {
+        (Session.ID($0.text(0)), $0.integer(1))
+      }
+    }
+    return Dictionary(versions, uniquingKeysWith: max)
+  }
+
+  package func sessions(matching filter: SessionFilter) async throws(StoreError) -> [(position: Int, row: SessionRow)] {
+    // One statement for each index: a plan cannot depend on which parameters are null.
+    let sql: StaticString =
+      if filter.user != nil {
+        """
+        SELECT id, version, user_label, app, expires_at, state, ledger, position FROM backstack_sessions
+        WHERE position < $1 AND expires_at > $2 AND user_label = $3 AND ($4 IS NULL OR app = $4)
+        ORDER BY position DESC LIMIT $5
+        """
+      } else if filter.app != nil {
+        """
+        SELECT id, version, user_label, app, expires_at, state, ledger, position FROM backstack_sessions
+        WHERE position < $1 AND expires_at > $2 AND app = $4 ORDER BY position DESC LIMIT $5
+        """
+      } else {
+        """
+        SELECT id, version, user_label, app, expires_at, state, ledger, position FROM backstack_sessions
+        WHERE position < $1 AND expires_at > $2 ORDER BY position DESC LIMIT $5
+        """
+      }
+    return try await reader.use {
+      try $0.query(sql, filter.before ?? .max, filter.liveAt, filter.user, filter.app, filter.limit) {
+        ($0.integer(7), $0.session)
+      }
+    }
+  }
+
+  package func chapter(_ first: Int, of id: Session.ID) async throws(StoreError) -> Chapter? {
+    let rows = try await reader.use {
+      try $0.query(
+        "SELECT body, snapshot FROM backstack_entries WHERE session = $1 AND chapter = $2 ORDER BY revision", id, first
+      ) {
+        (body: $0.bytes(0), snapshot: $0.bytes(1))
+      }
+    }
+    return rows.first.map { Chapter(snapshot: $0.snapshot, entries: rows.map(\.body)) }
+  }
+
+  package func creation(key: [UInt8], at now: Timestamp) async throws(StoreError) -> Creation? {
+    try await reader.use {
+      try $0.query(
+        "SELECT key, fingerprint, session, expires_at FROM backstack_creations WHERE key = $1 AND expires_at > $2", key,
+        now, read: \.creation
+      ).first
+    }
+  }
+
+  package func ping() async throws(StoreError) {
+    _ = try await reader.use { try $0.setting("format") }
+  }
+}
+
+extension PostgresConnection {
+  func sessions(_ ids: [Session.ID]) throws -> [SessionRow?] {
+    var rows = [SessionRow?](repeating: nil, count: ids.count)
+    _ = try query(
+      """
+      SELECT id, version, user_label, app, expires_at, state, ledger, number
+      FROM unnest($1) WITH ORDINALITY AS wanted (id, number) JOIN backstack_sessions USING (id)
+      WHERE expires_at IS NOT NULL
+      """, ids.column(\.self)
+    ) { rows[$0.integer(7) - 1] = $0.session }
+    return rows
+  }
+}

@@ -1,0 +1,45 @@
+import Platform
+import Sessions
+
+/// One row of a result, from either database.
+protocol SQLRow {
+  func integer(_ column: Int32) -> Int
+  func bytes(_ column: Int32) -> [UInt8]
+  func text(_ column: Int32) -> String
+  func optionalText(_ column: Int32) -> String?
+}
+
+extension SQLRow {
+  func time(_ column: Int32) -> Timestamp { Timestamp(milliseconds: integer(column)) }
+
+  /// From `id, version, user, app, expires_at, state, ledger`.
+  var session: SessionRow {
+    SessionRow(
+      id: Session.ID(text(0)), version: integer(1), user: optionalText(2), app: optionalText(3), expiresAt: time(4),
+      state: bytes(5), ledger: bytes(6))
+  }
+
+  /// From `key, fingerprint, session, expires_at`.
+  var creation: Creation {
+    Creation(key: bytes(0), fingerprint: bytes(1), session: Session.ID(text(2)), expiresAt: time(3))
+  }
+
+  /// From `name, version, published_at`.
+  var app: AppListing { AppListing(name: text(0), version: integer(1), publishedAt: time(2)) }
+
+  /// From `app, version, flow, outcome, reason, screen, count`.
+  var count: (FunnelCounter, Int) {
+    (
+      FunnelCounter(
+        app: text(0), version: integer(1), flow: text(2), outcome: text(3), reason: text(4), screen: text(5)),
+      integer(6)
+    )
+  }
+
+  /// From `position, attempts, receiver, id, body, queued_at`.
+  var webhook: TakenWebhook {
+    TakenWebhook(
+      position: integer(0), attempts: integer(1),
+      webhook: Webhook(receiver: integer(2), id: text(3), body: bytes(4), queuedAt: time(5)))
+  }
+}

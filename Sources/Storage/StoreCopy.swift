@@ -1,0 +1,100 @@
+import Platform
+import Sessions
+
+/// Carries a SQLite store into an empty PostgreSQL one.
+///
+/// Sessions go in order, many to a transaction, so the destination itself says how far an interrupted copy got.
+/// Everything else goes in the last transaction, which marks the copy as finished.
+package struct StoreCopy {
+  private static let bytesInTransaction = 8 << 20
+
+  private let source: SQLiteStore
+  private let destination: PostgresConnection
+
+  package init(from source: SQLiteStore, to url: PostgresURL) throws {
+    self.source = source
+    destination = try PostgresConnection(url, patience: .seconds(120))
+    try PostgresSchema.migrate(destination)
+    try destination.script("SELECT pg_advisory_lock(hashtext('backstack copy'))")
+  }
+
+  static func checkNoneIsUnfinished(in database: PostgresConnection) throws {
+    guard try database.setting("copy") == "unfinished" else { return }
+    throw DatabaseError("a copy into it has not finished. Run backstack copy again")
+  }
+
+  /// False if this very source has been copied before.
+  package func run(progress: (_ done: Int, _ total: Int) -> Void) async throws -> Bool {
+    guard try begin(stamp: await source.stamp()) else { return false }
+    let total = try await source.sessionCount()
+    var (done, position) =
+      try destination.query("SELECT count(*), coalesce(max(position), 0) FROM backstack_sessions") {
+        ($0.integer(0), $0.integer(1))
+      }.first ?? (0, 0)
+    progress(done, total)
+    while case let copied = try await copySessions(after: position), let last = copied.last {
+      (done, position) = (done + copied.count, last)
+      progress(done, total)
+    }
+    try destination.script("BEGIN")
+    try await copyTheRest()
+    try destination.set("copy", to: "finished")
+    try destination.script(
+      "SELECT setval('backstack_sessions_position_seq', \(max(position, 1))); COMMIT; ANALYZE backstack_sessions, backstack_entries"
+    )
+    return true
+  }
+
+  private func begin(stamp: String) throws -> Bool {
+    try destination.transaction {
+      let (state, isSameSource) = try (destination.setting("copy"), destination.setting("copy of") == stamp)
+      if isSameSource { return state == "unfinished" }
+      // The source has changed since the interruption, and no server has started on what was copied of it.
+      if state == "unfinished" { try destination.script("TRUNCATE backstack_sessions, backstack_entries") }
+      let holdsData = try destination.query("SELECT EXISTS (TABLE backstack_sessions) OR EXISTS (TABLE backstack_apps)")
+      { $0.integer(0) }
+      guard holdsData == [0] else {
+        throw DatabaseError("the destination has sessions or apps already. Copy into an empty database")
+      }
+      try destination.set("copy", to: "unfinished")
+      try destination.set("copy of", to: stamp)
+      return true
+    }
+  }
+
+  /// Returns their positions.
+  private func copySessions(after position: Int) async throws -> [Int] {
+    var sessions: [(position: Int, row: SessionRow)] = []
+    var entries: [(session: Session.ID, entry: Write.Entry)] = []
+    var bytes = 0
+    for session in try await source.sessions(after: position, limit: 200) where bytes < Self.bytesInTransaction {
+      let history = try await source.history(of: session.row.id)
+      sessions.append(session)
+      entries += history.map { (session.row.id, $0) }
+      bytes += history.reduce(session.row.state.count) { $0 + $1.body.count + ($1.snapshot?.count ?? 0) }
+    }
+    try destination.transaction {
+      try destination.insertSessions(sessions.map { ($0.position, $0.row) })
+      try destination.insertEntries(entries)
+    }
+    return sessions.map(\.position)
+  }
+
+  private func copyTheRest() async throws {
+    for app in try await source.everyAppVersion() {
+      try await destination.insert(app, source: source.source(of: app.name, version: app.version) ?? [])
+    }
+    for app in try await source.apps() { try await destination.count(source.funnel(of: app.name), shard: 0) }
+    var key: [UInt8] = []
+    while case let creations = try await source.creations(after: key), let last = creations.last {
+      _ = try destination.claim(creations, at: .now)
+      key = last.key
+    }
+    var position = 0
+    while case let webhooks = try await source.webhooks(after: position), let last = webhooks.last {
+      try destination.queue(webhooks.map { ($0.session, $0.queued.webhook) })
+      position = last.queued.position
+    }
+    for (name, value) in try await source.settings() { try destination.set(name, to: value) }
+  }
+}
