@@ -1,0 +1,5 @@
+"""Makes a failed check in the helpers show its values."""
+
+import pytest
+
+pytest.register_assert_rewrite("Soak.arena", "Soak.reader", "Soak.visit")
