@@ -3,7 +3,7 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -36,9 +36,10 @@ class Process:
 
 
 @contextmanager
-def serving(*command: str | Path) -> Iterator[Process]:
+def serving(*command: str | Path, env: Mapping[str, str] | None = None) -> Iterator[Process]:
     """Runs a server whose first line of output names its loopback address."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("BACKSTACK_")}
+    environment.update(env or {})
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as child:
         try:
             ready = re.search(r"http://(127\.0\.0\.1:\d+)", child.stdout.readline() if child.stdout else "")

@@ -7,13 +7,13 @@ import json
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from . import checking, sessions, streams
+from . import checking, database, sessions, streams
 from .figure import Figure
 from .load import Load, Measurement, measure
 from .process import Process, serving
@@ -36,6 +36,10 @@ class Bench:
         with self._backstack() as server:
             return measure(server, self._push_and_back(sessions.create(server, SESSION_COUNT)), self.seconds)
 
+    def postgres(self) -> Measurement:
+        with database.fresh(self.directory) as settings, self._node(settings) as node:
+            return measure(node, self._push_and_back(sessions.create(node, SESSION_COUNT)), self.seconds)
+
     def check(self, screens: int) -> Measurement:
         return checking.measure(self.binary, self.directory, screens, self.seconds)
 
@@ -45,7 +49,14 @@ class Bench:
 
     def stream_delay(self) -> list[Figure]:
         with self._backstack() as server:
-            return streams.delay(server, self.seconds)
+            return streams.delay(server, server, self.seconds)
+
+    def cross_node_delay(self) -> list[Figure]:
+        with database.fresh(self.directory) as settings, self._node(settings) as one, self._node(settings) as other:
+            return streams.delay(one, other, self.seconds)
+
+    def _node(self, settings: dict[str, str]) -> AbstractContextManager[Process]:
+        return serving(self.binary, "serve", "--port", "0", env=settings)
 
     @contextmanager
     def _backstack(self) -> Iterator[Process]:
@@ -105,10 +116,12 @@ class FigureRow:
 ROWS = (
     Row("ceiling", Bench.ceiling),
     Row("durable", Bench.durable, relative_to="ceiling"),
+    Row("postgres", Bench.postgres, relative_to="durable"),
     Row("check-2000", lambda bench: bench.check(2000)),
     Row("check-200", lambda bench: bench.check(200), relative_to="check-2000"),
 )
 FIGURE_ROWS = (
     FigureRow("idle-streams", Bench.idle_streams),
     FigureRow("stream-delay", Bench.stream_delay),
+    FigureRow("cross-node-delay", Bench.cross_node_delay),
 )

@@ -30,11 +30,12 @@ def idle_memory(server: Process, count: int) -> list[Figure]:
     return [Figure(f"memory of each of {count:,} idle streams", growth / count, "KB")]
 
 
-def delay(server: Process, seconds: int) -> list[Figure]:
-    """One command at a time, on a session with one reader."""
+def delay(server: Process, streamer: Process, seconds: int) -> list[Figure]:
+    """One command at a time, on a session with one reader. `streamer` is `server`, or another node."""
     [session] = sessions.create(server, 1)
     delays: list[float] = []
-    with _open(server, session) as stream, closing(HTTPConnection(server.address, timeout=PATIENCE_SECONDS)) as client:
+    client = HTTPConnection(server.address, timeout=PATIENCE_SECONDS)
+    with _open(streamer, session) as stream, closing(client):
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             for command, body in (("push", sessions.PUSH), ("back", {})):
