@@ -1,7 +1,8 @@
 """Fixtures that every test of the running server shares."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
 from uuid import uuid4
 
@@ -10,27 +11,77 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from harness import AppSession, Client, Server, Session, app_file, put_app  # noqa: E402
+from harness.cluster import Cluster, node_environment  # noqa: E402
+from harness.postgres import Postgres  # noqa: E402
+
+NewStore = Callable[[], dict[str, str]]
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Server]:
-    """One server for a whole test module, on a store of its own."""
-    with Server(tmp_path_factory.mktemp("server")) as running:
-        yield running
+def pytest_addoption(parser: pytest.Parser) -> None:
+    parser.addoption("--store", choices=["sqlite", "postgres"], default="sqlite", help="what the servers store in")
+
+
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Function]) -> None:
+    """The run on PostgreSQL leaves out the tests that `--store` makes no difference to."""
+    if config.getoption("store") == "postgres":
+        left_out = {item for item in items if "new_store" not in item.fixturenames or item.get_closest_marker("sqlite")}
+        config.hook.pytest_deselected(items=list(left_out))
+        items[:] = [item for item in items if item not in left_out]
+
+
+@pytest.fixture(scope="session")
+def postgres() -> Iterator[Postgres]:
+    """One instance for the whole run. A test that stops it must start it again."""
+    with Postgres() as instance:
+        yield instance
+
+
+@pytest.fixture(scope="session")
+def new_store(request: pytest.FixtureRequest) -> NewStore:
+    """Gives the environment that puts a server on an empty store of the kind that `--store` names."""
+    if request.config.getoption("store") == "sqlite":
+        return dict
+    instance = request.getfixturevalue("postgres")
+    return lambda: node_environment(instance.create_database())
+
+
+@contextmanager
+def server_starter(parent: Path, new_store: NewStore) -> Iterator[Callable[..., Server]]:
+    with ExitStack() as servers:
+        folders = (parent / f"server-{number}" for number in count())
+
+        def start(*flags: str, env: Mapping[str, str] | None = None) -> Server:
+            return servers.enter_context(Server(next(folders), *flags, env={**new_store(), **(env or {})}))
+
+        yield start
 
 
 @pytest.fixture
-def start_server(tmp_path: Path) -> Iterator[Callable[..., Server]]:
-    """Starts servers that last for one test, each in a folder of its own."""
-    with ExitStack() as servers:
-        started: list[Server] = []
-
-        def start(*flags: str, env: Mapping[str, str] | None = None) -> Server:
-            folder = tmp_path / f"server-{len(started)}"
-            started.append(servers.enter_context(Server(folder, *flags, env=env)))
-            return started[-1]
-
+def start_server(tmp_path: Path, new_store: NewStore) -> Iterator[Callable[..., Server]]:
+    """Starts servers that last for one test, each in a folder and on a store of its own."""
+    with server_starter(tmp_path, new_store) as start:
         yield start
+
+
+@pytest.fixture(scope="module")
+def start_module_server(
+    tmp_path_factory: pytest.TempPathFactory, new_store: NewStore
+) -> Iterator[Callable[..., Server]]:
+    """As `start_server`, for servers that last for a whole test module."""
+    with server_starter(tmp_path_factory.mktemp("module"), new_store) as start:
+        yield start
+
+
+@pytest.fixture(scope="module")
+def server(start_module_server: Callable[..., Server]) -> Server:
+    return start_module_server()
+
+
+@pytest.fixture
+def cluster(tmp_path: Path, postgres: Postgres) -> Iterator[Cluster]:
+    """An empty PostgreSQL database, on which a test starts its nodes."""
+    with Cluster(tmp_path, postgres) as nodes:
+        yield nodes
 
 
 @pytest.fixture

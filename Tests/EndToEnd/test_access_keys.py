@@ -8,6 +8,7 @@ from harness import Session, bearer
 from harness.access import ADMIN, API_KEY, KEYED
 
 
+@pytest.mark.sqlite
 def test_beyond_loopback_a_key_is_made_printed_once_and_kept_private(start_server):
     server = start_server("--host", "0.0.0.0")
     file = server.folder / "backstack.db.key"
@@ -24,6 +25,7 @@ def test_beyond_loopback_a_key_is_made_printed_once_and_kept_private(start_serve
     server.client().get(session.path).problem(401, "unauthorized")
 
 
+@pytest.mark.sqlite
 def test_a_memory_store_beyond_loopback_gets_a_key_and_no_file(start_server):
     server = start_server("--store", "memory", env={"BACKSTACK_HOST": "0.0.0.0", "BACKSTACK_API_KEY": ""})
     key = server.output.splitlines()[0].split()[-1]

@@ -5,8 +5,12 @@ import stat
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from harness import Server, Session, bearer, complaint, run, wait_until
 from harness.access import ADMIN, KEYED, PUBLIC_APP, publish_public_app
+
+pytestmark = pytest.mark.sqlite
 
 
 def test_a_backup_under_writes_restores_all_that_was_answered_before_it(start_server, tmp_path):

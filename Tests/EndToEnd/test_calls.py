@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, unquote
 
 import pytest
 
-from harness import Server, wait_until
+from harness import wait_until
 from harness.backend import Backend, LastWords, dead_url, documented, reply
 
 SIGNING_SECRET = "5a" * 32
@@ -44,13 +44,11 @@ def bank(listening):
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory, listening):
+def server(start_module_server, listening):
     with dead_url() as dead:
         services = {"bank": listening.url, "nested": f"{listening.url}/api/v2/", "down": dead}
         flags = [f"--service={name}={url}" for name, url in services.items()]
-        env = {"BACKSTACK_SIGNING_SECRET": SIGNING_SECRET}
-        with Server(tmp_path_factory.mktemp("server"), *flags, env=env) as running:
-            yield running
+        yield start_module_server(*flags, env={"BACKSTACK_SIGNING_SECRET": SIGNING_SECRET})
 
 
 @pytest.fixture

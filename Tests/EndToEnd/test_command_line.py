@@ -61,6 +61,7 @@ def test_a_malformed_secret_is_named_and_not_shown(tmp_path):
     assert "5e5e" not in said
 
 
+@pytest.mark.sqlite
 def test_by_default_it_listens_on_loopback_and_keeps_its_store_in_the_current_folder(start_server):
     server = start_server()
     assert f"http://127.0.0.1:{server.port}" in server.output
@@ -68,17 +69,20 @@ def test_by_default_it_listens_on_loopback_and_keeps_its_store_in_the_current_fo
     assert [server.client().get(path).status for path in ("/healthz", "/readyz")] == [200, 200]
 
 
+@pytest.mark.sqlite
 def test_each_flag_can_come_from_the_environment(start_server):
     server = start_server(env={"BACKSTACK_PORT": "0", "BACKSTACK_STORE": "é store.db"})
     assert server.port != 8080
     assert [path.name for path in server.folder.glob("*.db")] == ["é store.db"]
 
 
+@pytest.mark.sqlite
 def test_a_flag_beats_the_environment(start_server):
     server = start_server("--store", "flag.db", env={"BACKSTACK_STORE": "environment.db"})
     assert [path.name for path in server.folder.glob("*.db")] == ["flag.db"]
 
 
+@pytest.mark.sqlite
 def test_the_memory_store_writes_no_file_and_forgets_on_restart(start_server):
     server = start_server("--store", "memory")
     session = Session.create(server.client())
@@ -99,6 +103,7 @@ def test_a_second_server_cannot_share_the_port(tmp_path, server):
     assert str(server.port) in complaint(run(tmp_path, "serve", "--port", str(server.port)))
 
 
+@pytest.mark.sqlite
 def test_a_second_server_cannot_share_the_store_under_any_name(tmp_path, server, session):
     (tmp_path / "link.db").symlink_to(server.store)
     for store in (server.store, tmp_path / "link.db"):
@@ -119,6 +124,7 @@ def test_a_file_that_is_no_database_is_refused_and_left_as_it_was(tmp_path):
     assert notes.read_text() == "Buy milk.\n" * 100
 
 
+@pytest.mark.sqlite
 def test_a_store_from_a_newer_build_is_refused_and_left_as_it_was(start_server):
     server = start_server()
     Session.create(server.client())

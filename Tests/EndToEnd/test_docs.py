@@ -89,6 +89,7 @@ def anchors(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page.read_text(), "console")], ids=page_name)
+@pytest.mark.sqlite
 def test_examples_print_what_the_page_shows(page, start_server, tmp_path):
     text = page.read_text()
     flags = " ".join(re.findall(r"^<!-- serve (.*) -->$", text, re.MULTILINE))

@@ -6,6 +6,8 @@ import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from harness import Session, wait_until
 
 WRITERS = 8
@@ -126,6 +128,7 @@ def limit_file_size(server, size):
     resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (hard if size is None else size, hard))
 
 
+@pytest.mark.sqlite
 def test_a_full_disk_refuses_every_write_whole_and_the_server_recovers_when_there_is_room(start_server):
     server = start_server()
     client = server.client()
@@ -154,6 +157,7 @@ def test_a_full_disk_refuses_every_write_whole_and_the_server_recovers_when_ther
     assert [item["id"] for item in client.items("/v1/sessions")] == [created.id, session.id]
 
 
+@pytest.mark.sqlite
 def test_a_disk_that_fills_under_concurrent_writers_keeps_exactly_what_was_acknowledged(start_server):
     server = start_server()
     client = server.client()

@@ -27,6 +27,7 @@ def until_limited(send):
 @pytest.mark.parametrize(
     ("flags", "rate", "burst"), [((), 50, 200), (("--token-rate", "1", "--token-burst", "3"), 1, 3)]
 )
+@pytest.mark.sqlite
 def test_a_token_has_a_burst_and_then_a_rate_and_slows_nobody_else(start_server, flags, rate, burst):
     server = start_server("--store", "memory", *flags, env=KEYED)
     session, other = (Session.create(server.client(ADMIN)) for _ in range(2))
@@ -61,6 +62,7 @@ def test_a_token_has_so_many_streams_and_gets_a_closed_one_back(start_server, fl
 
 
 @pytest.mark.parametrize(("env", "most"), [({}, 60), ({"BACKSTACK_PUBLIC_RATE": "2"}, 2)])
+@pytest.mark.sqlite
 def test_an_address_creates_so_many_public_sessions_a_minute_with_or_without_a_token(start_server, env, most):
     server = start_server("--store", "memory", env={**KEYED, **env})
     admin, stranger = publish_public_app(server), server.client()
@@ -87,6 +89,7 @@ def test_an_address_creates_so_many_public_sessions_a_minute_with_or_without_a_t
         (("127.0.0.1,10.0.0.0/8",), "192.0.2.1, 192.0.2.9, 10.0.0.7", "192.0.2.2, 192.0.2.9, 10.0.0.8", True),
     ],
 )
+@pytest.mark.sqlite
 def test_forwarded_addresses_count_only_as_far_as_the_proxies_are_trusted(start_server, trust, first, second, same):
     flags = () if trust is None else ("--trust-proxy", *trust)
     server = start_server(*flags, "--public-rate", "1", "--store", "memory", env=KEYED)
@@ -95,6 +98,7 @@ def test_forwarded_addresses_count_only_as_far_as_the_proxies_are_trusted(start_
     assert [answer.status for answer in answers] == [201, 429 if same else 201]
 
 
+@pytest.mark.sqlite
 def test_a_store_that_is_behind_answers_503_and_recovers(start_server):
     server = start_server()
     sessions = [Session.create(server.client()) for _ in range(4)]

@@ -124,6 +124,7 @@ def test_a_command_that_changes_nothing_is_no_revision_though_secrets_are_sealed
     app.changes_nothing("set", {"context": {"secret": {"later": LATER}}})
 
 
+@pytest.mark.sqlite
 def test_the_wrong_server_secret_is_reported_and_destroys_nothing(server, app, accounts):
     sign_in(app)
     right, server.env["BACKSTACK_SECRET"] = server.env["BACKSTACK_SECRET"], "22" * 32
@@ -142,14 +143,12 @@ def test_a_malformed_server_secret_stops_the_start(tmp_path, secret):
     assert secret not in line
 
 
-# These look at the files of a SQLite store.
-
-
 def spellings(secret):
     """As it is, in hex, and in base64 at each alignment."""
     return [secret, secret.hex().encode(), *(base64.b64encode(secret[skip:][:6]) for skip in range(3))]
 
 
+@pytest.mark.sqlite
 def test_sqlite_files_hold_no_secret_and_no_plain_hash_of_one(server, app, receiver):
     sign_in(app)
     with receiver.holding():
@@ -163,6 +162,7 @@ def test_sqlite_files_hold_no_secret_and_no_plain_hash_of_one(server, app, recei
         assert [spelling for spelling in spellings(secret) if spelling in stored] == []
 
 
+@pytest.mark.sqlite
 def test_sqlite_gets_a_private_secret_beside_it_which_lasts(server, app, accounts):
     del server.env["BACKSTACK_SECRET"]
     server.flags += ("--store", "fresh.db")

@@ -87,6 +87,7 @@ def test_a_token_learns_that_its_session_is_gone_and_nothing_of_others(server, s
     server.client().get(session.path).problem(401, "unauthorized")
 
 
+@pytest.mark.sqlite
 def test_the_store_and_the_log_hold_no_token(server, client):
     session = Session.create(client, headers={"Idempotency-Key": "kept-for-a-day"})
     tokens = [session.state["token"], another_token(session)]
@@ -98,6 +99,7 @@ def test_the_store_and_the_log_hold_no_token(server, client):
     assert [token for token in tokens if token[-20:].encode() in kept] == []
 
 
+@pytest.mark.sqlite
 def test_another_secret_voids_the_tokens_and_is_logged(server, session):
     server.env["BACKSTACK_SECRET"] = "5e" * 32
     server.restart()
@@ -127,6 +129,7 @@ def test_a_strangers_idempotency_key_finds_nobodys_session(server, client):
     assert len({Session.create(caller, PUBLIC_APP, key).id for caller in callers}) == 3
 
 
+@pytest.mark.sqlite
 def test_a_strangers_session_has_an_hour_until_its_first_command(server, client):
     idle, used = (Session.create(server.client(), PUBLIC_APP) for _ in range(2))
     used.do("send", {"action": "next"}, bearer(used.state["token"]))

@@ -10,7 +10,7 @@ from datetime import datetime
 import pytest
 from standardwebhooks import Webhook, WebhookVerificationError
 
-from harness import Server, Session, wait_until
+from harness import Session, wait_until
 from harness.backend import Backend, Certificate, LastWords, dead_url, documented, reply
 
 SECRET = "fb" * 32
@@ -46,9 +46,8 @@ def receiver(listening):
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory, listening):
-    with Server(tmp_path_factory.mktemp("server"), "--webhook", f"{listening.url}/hooks?k=1", env=ENV) as running:
-        yield running
+def server(start_module_server, listening):
+    return start_module_server("--webhook", f"{listening.url}/hooks?k=1", env=ENV)
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -12,12 +12,13 @@ from .server import PATIENCE_SECONDS, Server
 Value = TypeVar("Value")
 
 
-def at_once(server: Server, count: int, send: Callable[[Client, int], Answer]) -> list[Answer]:
-    """Calls `send` on that many connections at the same moment, each with its number."""
+def at_once(servers: Server | Sequence[Server], count: int, send: Callable[[Client, int], Answer]) -> list[Answer]:
+    """Calls `send` on that many connections at the same moment, each with its number. Several servers share them."""
+    nodes = [servers] if isinstance(servers, Server) else servers
     all_connected = threading.Barrier(count, timeout=PATIENCE_SECONDS)
 
     def connect_and_send(number: int) -> Answer:
-        with server.client() as client:
+        with nodes[number % len(nodes)].client() as client:
             client.connection.connect()
             all_connected.wait()
             return send(client, number)
