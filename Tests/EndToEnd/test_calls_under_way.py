@@ -78,6 +78,7 @@ def test_a_repeat_waits_for_the_call_while_another_command_is_turned_away(app, b
     app.check_stored()
 
 
+@pytest.mark.sqlite  # On PostgreSQL the retry waits out the call's lease: see test_cluster_calls.py.
 def test_a_crash_before_the_commit_repeats_the_call_with_its_key_and_moves_once(server, app, bank, pay):
     with bank.holding():
         lost = pay(app, KEY)
