@@ -163,6 +163,16 @@ def test_a_destination_in_use_is_refused_and_left_as_it_was(source, session, clu
     assert everything(client) == before
 
 
+def test_an_empty_destination_that_a_server_is_running_on_is_refused(source, session, cluster, copy):
+    # That server would answer from half a copy, and a copy that starts over would erase what it had acknowledged.
+    source.stop()
+    node = cluster.node()
+    complaint(copy())
+    assert node.client().items("/v1/sessions") == []
+    node.stop()
+    succeeded(copy())
+
+
 @pytest.mark.parametrize(
     ("arguments", "named"),
     [

@@ -73,6 +73,7 @@ def test_its_own_tests_pass_and_reach_everything(app):
 
 
 @pytest.mark.parametrize("app", APPS)
+@pytest.mark.sqlite  # Slow, and about the apps rather than the store.
 def test_random_walks_keep_the_rules_and_reach_every_screen(app, start_server):
     client = start_server("--store", "memory", "--apps", str(EXAMPLES)).client()
     reached = set()
