@@ -13,6 +13,7 @@ final class Repository: Sendable {
   let audience = Audience()
   private let cache: Cache<Session.ID, Session>
   private let turns = Turns<Session.ID>()
+  private let lastOutage = Locked<(time: ContinuousClock.Instant, error: StoreError)?>(nil)
 
   init(store: any Store, cacheBytes: Int) {
     self.store = store
@@ -33,14 +34,17 @@ final class Repository: Sendable {
   func withTurn<Result>(
     _ id: Session.ID, for idempotencyKey: String? = nil, _ body: (Session?) async throws -> Result
   ) async throws -> Result {
-    let deadline = ContinuousClock.now + Self.patience
+    let arrival = ContinuousClock.now
+    var deadline = arrival + Self.patience
     guard await turns.take(id, for: idempotencyKey, within: Self.patience) else { throw Problem.busy }
     defer { turns.release(id) }
+    // Otherwise each command in the queue would wait out a silent store by itself.
+    if let (time, error) = lastOutage.withLock({ $0 }), arrival < time { throw error }
     while true {
       let session = try await load(id)
       if let lease = session?.lease, .now < lease.end {
         try await Task.sleep(for: Lease.pollInterval)
-        if lease.isHeld(for: idempotencyKey) { continue }
+        if lease.isHeld(for: idempotencyKey) { deadline = .now + Self.patience }
       } else {
         do { return try await body(session) } catch StoreError.conflict { cache.remove(id) }
       }
@@ -63,7 +67,7 @@ final class Repository: Sendable {
       // Only the store knows now whether it happened.
       cache.remove(write.row.id)
       audience.tell(write.row.id, .lookAgain)
-      throw error
+      throw note(error)
     }
     if let session { remember(session, storedAs: write.row) } else { cache.remove(write.row.id) }
   }
@@ -74,12 +78,20 @@ final class Repository: Sendable {
   }
 
   private func fetch(_ id: Session.ID, caching: Bool) async throws -> Session? {
-    guard id.isWellFormed, let row = try await store.session(id) else { return nil }
+    guard id.isWellFormed else { return nil }
+    let found: SessionRow?
+    do { found = try await store.session(id) } catch { throw note(error) }
+    guard let row = found else { return nil }
     // The time too, since a database that was restored or failed over can give one version out twice.
     if let cached = cache[id], cached.version == row.version, cached.expiresAt == row.expiresAt { return cached }
     let session = try Session(row)
     if caching { remember(session, storedAs: row) }
     return session
+  }
+
+  private func note(_ error: StoreError) -> StoreError {
+    if error != .conflict { lastOutage.withLock { $0 = (.now, error) } }
+    return error
   }
 
   private func remember(_ session: Session, storedAs row: SessionRow) {

@@ -15,17 +15,24 @@ package struct StoreCopy {
     self.source = source
     destination = try PostgresConnection(url, patience: .seconds(120))
     try PostgresSchema.migrate(destination)
-    try destination.script("SELECT pg_advisory_lock(hashtext('backstack copy'))")
   }
 
-  static func checkNoneIsUnfinished(in database: PostgresConnection) throws {
-    guard try database.setting("copy") == "unfinished" else { return }
-    throw DatabaseError("a copy into it has not finished. Run backstack copy again")
+  /// Each of a node's connections keeps copies out for as long as it lasts, and is kept out by one.
+  static func admitNode(on database: PostgresConnection) throws {
+    let isFree = try database.query("SELECT pg_try_advisory_lock_shared(hashtext('backstack copy'))") { $0.integer(0) }
+    guard isFree == [1], try database.setting("copy") != "unfinished" else {
+      throw DatabaseError("a copy into it has not finished. Wait for it, or run backstack copy again")
+    }
   }
 
   /// False if this very source has been copied before.
   package func run(progress: (_ done: Int, _ total: Int) -> Void) async throws -> Bool {
-    guard try begin(stamp: await source.stamp()) else { return false }
+    let stamp = try await source.stamp()
+    // First without the lock, so that nodes which run on a finished copy do not hide the reason.
+    guard try isNeeded(for: stamp) else { return false }
+    try lockNodesOut()
+    guard try isNeeded(for: stamp) else { return false }
+    if try destination.setting("copy of") != stamp { try startOver(with: stamp) }
     let total = try await source.sessionCount()
     var (done, position) =
       try destination.query("SELECT count(*), coalesce(max(position), 0) FROM backstack_sessions") {
@@ -45,20 +52,34 @@ package struct StoreCopy {
     return true
   }
 
-  private func begin(stamp: String) throws -> Bool {
+  /// It waits a little, since the connection of a copy that was killed may still be closing.
+  private func lockNodesOut() throws {
+    do {
+      try destination.script(
+        "SET lock_timeout = 2000; SELECT pg_advisory_lock(hashtext('backstack copy')); RESET lock_timeout")
+    } catch {
+      throw DatabaseError("a server or another copy is using the destination. Stop it first (\(error))")
+    }
+  }
+
+  private func isNeeded(for stamp: String) throws -> Bool {
+    if try destination.setting("copy") == "unfinished" { return true }
+    if try destination.setting("copy of") == stamp { return false }
+    let holdsData = try destination.query("SELECT EXISTS (TABLE backstack_sessions) OR EXISTS (TABLE backstack_apps)") {
+      $0.integer(0)
+    }
+    guard holdsData == [0] else {
+      throw DatabaseError("the destination has sessions or apps already. Copy into an empty database")
+    }
+    return true
+  }
+
+  /// Drops what an interrupted copy took from the source before it changed. No node has run on that.
+  private func startOver(with stamp: String) throws {
     try destination.transaction {
-      let (state, isSameSource) = try (destination.setting("copy"), destination.setting("copy of") == stamp)
-      if isSameSource { return state == "unfinished" }
-      // The source has changed since the interruption, and no server has started on what was copied of it.
-      if state == "unfinished" { try destination.script("TRUNCATE backstack_sessions, backstack_entries") }
-      let holdsData = try destination.query("SELECT EXISTS (TABLE backstack_sessions) OR EXISTS (TABLE backstack_apps)")
-      { $0.integer(0) }
-      guard holdsData == [0] else {
-        throw DatabaseError("the destination has sessions or apps already. Copy into an empty database")
-      }
+      try destination.script("TRUNCATE backstack_sessions, backstack_entries")
       try destination.set("copy", to: "unfinished")
       try destination.set("copy of", to: stamp)
-      return true
     }
   }
 

@@ -13,7 +13,8 @@ struct Arguments {
     while let word = words.popFirst() {
       guard word.hasPrefix("-") else {
         guard subcommand.operands != nil else {
-          throw UsageError("\(subcommand.name) takes no argument \(word.quoted).")
+          throw UsageError(
+            "\(subcommand.name) takes no argument \(word.mayHoldPassword ? "such as that URL" : word.quoted).")
         }
         operands.append(word)
         continue

@@ -10,8 +10,7 @@ enum StoreLocation {
   init(_ text: String) throws {
     if text.hasPrefix("postgres://") || text.hasPrefix("postgresql://") {
       self = .postgres(try PostgresURL(text))
-    } else if text.contains("://") {
-      // It may hold a password, which a message about a file would quote.
+    } else if text.mayHoldPassword {
       throw UsageError("a store's URL must begin with postgres:// or postgresql://.")
     } else {
       self = text == "memory" ? .memory : .file(text)

@@ -8,6 +8,8 @@ func meaningfulLines(of text: String) -> [(number: Int, text: String)] {
 
 extension StringProtocol {
   var listItems: [String] { split { $0 == "," || $0.isWhitespace }.map { String($0) } }
+  /// Looks like a URL, however mistyped, and so must not be quoted in a message.
+  var mayHoldPassword: Bool { contains(":/") || drop { $0 != ":" }.contains("@") }
   /// Printable, with no spaces.
   var isASCIIWord: Bool { !isEmpty && utf8.allSatisfy { $0 > 0x20 && $0 < 0x7F } }
 }

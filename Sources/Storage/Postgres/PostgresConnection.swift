@@ -32,7 +32,7 @@ final class PostgresConnection {
   /// By the address of their SQL.
   private var statements: [UnsafePointer<UInt8>: String] = [:]
 
-  init(_ url: PostgresURL, patience: Duration) throws {
+  init(_ url: PostgresURL, patience: Duration = .seconds(4)) throws {
     self.patience = patience
     // The URL comes last, so that it can overrule the rest.
     let names = ["connect_timeout", "fallback_application_name", "dbname"].map { $0.withCString(strdup) }

@@ -63,7 +63,7 @@ final class PostgresHints: Sendable {
   private static func listen(
     to url: PostgresURL, except node: String, for hearer: Locked<(@Sendable (Session.ID) -> Void)?>
   ) throws {
-    let database = try PostgresConnection(url, patience: .seconds(4))
+    let database = try PostgresConnection(url)
     var nextCheck = ContinuousClock.now
     while let hear = hearer.withLock({ $0 }) {
       // Saying it again shows up a connection that has gone silent.

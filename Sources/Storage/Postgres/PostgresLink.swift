@@ -3,13 +3,11 @@ import Sessions
 /// A connection that is made when it is needed, and again after it was lost. For one thread at a time.
 final class PostgresLink {
   private let url: PostgresURL
-  private let patience: Duration
   private var connection: PostgresConnection?
   private var lastFailure: (time: ContinuousClock.Instant, error: any Error)?
 
-  init(_ url: PostgresURL, patience: Duration = .seconds(4)) {
+  init(_ url: PostgresURL) {
     self.url = url
-    self.patience = patience
   }
 
   /// Work that was already waiting when the connection failed shares that failure, or each would wait out a deadline.
@@ -18,7 +16,7 @@ final class PostgresLink {
     if let lastFailure, askedAt < lastFailure.time { throw lastFailure.error }
     do {
       let database =
-        try connection.take().flatMap { $0.isUsable ? $0 : nil } ?? PostgresConnection(url, patience: patience)
+        try connection.take().flatMap { $0.isUsable ? $0 : nil } ?? connect()
       let value = try body(database)
       connection = database
       return value
@@ -26,6 +24,12 @@ final class PostgresLink {
       lastFailure = (.now, error)
       throw error
     }
+  }
+
+  private func connect() throws -> PostgresConnection {
+    let database = try PostgresConnection(url)
+    try StoreCopy.admitNode(on: database)
+    return database
   }
 }
 

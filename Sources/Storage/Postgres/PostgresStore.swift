@@ -18,7 +18,7 @@ package final class PostgresStore: Sendable {
     do {
       let database = try PostgresConnection(url, patience: .seconds(60))
       try PostgresSchema.migrate(database)
-      try StoreCopy.checkNoneIsUnfinished(in: database)
+      try StoreCopy.admitNode(on: database)
     } catch {
       throw DatabaseError("cannot open the PostgreSQL store: \(error)")
     }
