@@ -6,10 +6,12 @@ let package = Package(
   platforms: [.iOS(.v17), .macOS(.v14)],
   products: [
     .executable(name: "backstack", targets: ["backstack"]),
+    .library(name: "BackstackClient", targets: ["BackstackClient"]),
     .library(name: "BackstackCore", targets: ["BackstackCore"]),
   ],
   targets: [
     .target(name: "BackstackCore"),
+    .target(name: "BackstackClient", dependencies: ["BackstackCore"]),
     .target(name: "Flows", dependencies: ["BackstackCore", "CYAML"]),
     .target(name: "Sessions", dependencies: ["Flows", "Crypto", "HTTPClient", "Platform", "Telemetry"]),
     .target(name: "Storage", dependencies: ["Sessions", "CPostgres", "CSQLite"]),
@@ -35,5 +37,6 @@ let package = Package(
     .testTarget(name: "SessionsTests", dependencies: ["Sessions", "Storage"]),
     .testTarget(name: "StorageTests", dependencies: ["Storage"]),
     .testTarget(name: "HTTPServerTests", dependencies: ["HTTPServer"]),
+    .testTarget(name: "APITests", dependencies: ["API"]),
   ]
 )
