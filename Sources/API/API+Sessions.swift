@@ -8,7 +8,9 @@ extension API {
     let isStranger = caller.rank < .sessionsKey
     if isStranger { try configuration.quotas.takeCreation(for: configuration.proxies.client(of: request)) }
     let submission = try Submission(body: request.body, idempotencyKey: request.idempotencyKey())
-    var answer = try await sessions.create(submission, byStranger: isStranger)
+    var answer = try await previewing(ifAskedBy: request) {
+      try await sessions.create(submission, byStranger: isStranger)
+    }
     if gate.isOpen { answer.token = nil }
     var response = Response(answer, status: 201)
     response.headers.append(("Location", "/v1/sessions/\(answer.id)"))
@@ -21,7 +23,8 @@ extension API {
     let submission = try Submission(
       body: request.body, idempotencyKey: request.idempotencyKey(), expectedRevisions: request.expectedRevisions(),
       token: caller.token)
-    return Response(try await sessions.perform(name, on: request.sessionID, submission))
+    return Response(
+      try await previewing(ifAskedBy: request) { try await sessions.perform(name, on: request.sessionID, submission) })
   }
 
   func readSession(_ request: Request) async throws -> Response {
@@ -29,7 +32,9 @@ extension API {
       if let revision = try request.number("revision", atLeast: 0) {
         try await offLoop { try await sessions.session(request.sessionID, at: revision) }
       } else {
-        try await sessions.session(request.sessionID, inspecting: request.isOn("inspect"))
+        try await previewing(ifAskedBy: request) {
+          try await sessions.session(request.sessionID, inspecting: request.isOn("inspect"))
+        }
       }
     guard request.alreadyHas(tag: answer.revision.description) else { return Response(answer) }
     return Response(status: 304, headers: [Response.noStore, ("ETag", "\"\(answer.revision)\"")])
@@ -64,5 +69,10 @@ extension API {
     return try await offLoop {
       Response(json: try await sessions.list(user: user, app: app, before: cursor, limit: limit))
     }
+  }
+
+  /// A mistyped `preview` is refused before anything has happened.
+  private func previewing(ifAskedBy request: Request, _ answer: () async throws -> Answer) async throws -> Answer {
+    try await request.isOn("preview") ? sessions.addingPreviews(to: answer()) : answer()
   }
 }

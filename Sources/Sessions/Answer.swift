@@ -1,4 +1,5 @@
 import BackstackCore
+import Flows
 
 /// A session as clients see it, with the events that brought it there.
 package struct Answer: Sendable {
@@ -10,6 +11,8 @@ package struct Answer: Sendable {
   var animated = true
   /// What `?inspect` adds.
   var inspection: JSONObject = [:]
+  /// What `?preview` adds.
+  var previews: [Preview] = []
   /// What a creation adds.
   package var token: String?
   /// Whether this repeats an earlier answer to the same idempotency key.
@@ -32,6 +35,7 @@ extension Answer: JSONWritable {
       navigation.writeSessionMembers(to: &$0)
       inspection.writeMembers(to: &$0)
       $0.member("events", visibleEvents)
+      $0.member("previews", unlessEmpty: previews)
       if !animated { $0.member("animated", false) }
     }
   }

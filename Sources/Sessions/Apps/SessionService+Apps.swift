@@ -1,6 +1,7 @@
 import BackstackCore
 import Crypto
 import Flows
+import Platform
 
 extension SessionService {
   func startApp(_ fields: Fields, on draft: inout Draft) async throws {
@@ -33,13 +34,25 @@ extension SessionService {
     }
   }
 
+  /// The command behind `answer` has happened, so nothing here may fail it: at worst there are no previews.
+  package func addingPreviews(to answer: Answer) async -> Answer {
+    guard answer.labels.app != nil, let session = try? await read(answer.id), session.revision == answer.revision,
+      var state = session.app, let app = try? await apps.app(of: session), let secrets = try? keys.secrets(of: session)
+    else { return answer }
+    state.restore(secrets: secrets)
+    let occasion = Occasion(for: session, at: clock())
+    var answer = answer
+    answer.previews = Interpreter(
+      app, navigation: session.navigation, state: state, user: session.user, occasion: occasion
+    ).previews()
+    return answer
+  }
+
   /// Runs the command from the top after each call that it needs, so that the interpreter itself never waits.
   private func interpret(on draft: inout Draft, secrets: JSONObject, _ attempt: (Occasion) throws -> Interpreter)
     async throws
   {
-    let now = draft.session.touchedAt
-    let idle = max(now.milliseconds - draft.original.touchedAt.milliseconds, 0) / 1000
-    var occasion = Occasion(sessionID: draft.session.id.description, now: now.seconds, idle: idle)
+    var occasion = Occasion(for: draft.original, at: draft.session.touchedAt)
     var timeForCalls = Duration.seconds(Call.longestSeconds)
     while true {
       do {
@@ -55,6 +68,13 @@ extension SessionService {
         draft.calls.append(record)
       }
     }
+  }
+}
+
+extension Occasion {
+  fileprivate init(for session: Session, at now: Timestamp) {
+    let idle = max(now.milliseconds - session.touchedAt.milliseconds, 0) / 1000
+    self.init(sessionID: session.id.description, now: now.seconds, idle: idle)
   }
 }
 
