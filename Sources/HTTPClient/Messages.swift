@@ -6,20 +6,28 @@ extension HTTPClient {
     let headers: [(name: String, value: String)]
     let body: [UInt8]?
     let timeout: Duration
-    /// A longer reply is a failure. With nil, the reply's body is thrown away.
-    let replyLimit: Int?
+    let reading: Reading
 
     package init(
       _ method: String, _ url: String, headers: [(name: String, value: String)], body: [UInt8]?, timeout: Duration,
-      replyLimit: Int?
+      reading: Reading
     ) {
       self.method = method
       self.url = url
       self.headers = headers
       self.body = body
       self.timeout = timeout
-      self.replyLimit = replyLimit
+      self.reading = reading
     }
+  }
+
+  /// What becomes of a reply's body.
+  package enum Reading: Sendable {
+    /// A longer one is a failure.
+    case keep(limit: Int)
+    case discard
+    /// Handed over in pieces as they come. The request's timeout then counts only silence.
+    case stream(@Sendable ([UInt8]) -> Void)
   }
 
   package struct Reply: Sendable {

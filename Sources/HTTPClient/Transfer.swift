@@ -8,17 +8,22 @@ final class Transfer: @unchecked Sendable {
 
   let handle = curl_easy_init()
   private let waiter: Waiter
-  private let replyLimit: Int?
+  private let reading: HTTPClient.Reading
   private var headers: UnsafeMutablePointer<curl_slist>?
   private var body: [UInt8] = []
 
   init(_ request: HTTPClient.Request, caFile: String?, waiter: Waiter) {
     self.waiter = waiter
-    replyLimit = request.replyLimit
+    reading = request.reading
     curl_set_text(handle, CURLOPT_URL, request.url)
     curl_set_text(handle, CURLOPT_USERAGENT, "Backstack")
     curl_set_number(handle, CURLOPT_PATH_AS_IS, 1)
-    curl_set_number(handle, CURLOPT_TIMEOUT_MS, max(Int(request.timeout / .milliseconds(1)), 1))
+    if case .stream = reading {
+      curl_set_number(handle, CURLOPT_LOW_SPEED_LIMIT, 1)
+      curl_set_number(handle, CURLOPT_LOW_SPEED_TIME, Int(request.timeout / .seconds(1)))
+    } else {
+      curl_set_number(handle, CURLOPT_TIMEOUT_MS, max(Int(request.timeout / .milliseconds(1)), 1))
+    }
     curl_set_number(handle, CURLOPT_NOSIGNAL, 1)
     // Otherwise a timeout waits for its name lookup to end, and every other transfer with it.
     curl_set_number(handle, CURLOPT_QUICK_EXIT, 1)
@@ -61,9 +66,13 @@ final class Transfer: @unchecked Sendable {
   }
 
   private func accepts(_ piece: UnsafeRawBufferPointer) -> Bool {
-    guard let replyLimit else { return true }
-    body.append(contentsOf: piece)
-    return body.count <= replyLimit
+    switch reading {
+    case .keep(let limit) where piece.count > limit - body.count: return false
+    case .keep: body.append(contentsOf: piece)
+    case .discard: break
+    case .stream(let take): take(Array(piece))
+    }
+    return true
   }
 
   private static let onData: curl_write_callback = { piece, _, count, context in

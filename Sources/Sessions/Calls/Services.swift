@@ -76,7 +76,8 @@ package final class Services: Sendable {
     var names: Set<String> = []
     let headers = (own + service.headers + call.headers + usual).filter { names.insert($0.0.lowercased()).inserted }
     return HTTPClient.Request(
-      call.method, joined(service.url.text), headers: headers, body: body, timeout: timeout, replyLimit: Self.replyLimit
+      call.method, joined(service.url.text), headers: headers, body: body, timeout: timeout,
+      reading: .keep(limit: Self.replyLimit)
     )
   }
 }

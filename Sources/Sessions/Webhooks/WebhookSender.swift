@@ -102,6 +102,6 @@ package actor WebhookSender {
       ("webhook-signature", "v1,\(signature.base64())"),
     ]
     return HTTPClient.Request(
-      "POST", url.text, headers: headers, body: webhook.body, timeout: Self.timeout, replyLimit: nil)
+      "POST", url.text, headers: headers, body: webhook.body, timeout: Self.timeout, reading: .discard)
   }
 }

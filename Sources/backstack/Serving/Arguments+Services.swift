@@ -45,5 +45,5 @@ private func parseHeaders(_ text: String, from source: String) throws -> [(name:
 extension Option {
   static let service = Option("service", "NAME=URL", "A backend that app files may call. Repeat it for more.")
   static let webhook = Option("webhook", "URL", "Post each flow's end here. Repeat it for more.")
-  static let caFile = Option("ca-file", "FILE", "Trust these certificates, and not the system's, for both.")
+  static let caFile = Option("ca-file", "FILE", "Trust these certificates for https URLs, and not the system's.")
 }

@@ -1,0 +1,95 @@
+import BackstackCore
+import Glibc
+import HTTPClient
+import Platform
+
+struct Drive: Subcommand {
+  static let name = "drive"
+  static let summary = "Be a thin client in the terminal, of a session's URL or of a new session at a server's."
+  static let operands: String? = "URL"
+  static let options = [app, .caFile]
+  private static let app = Option("app", "NAME", "The app that a new session runs.")
+
+  private let url: String
+  private let app: String?
+  private let caFile: String?
+  private let terminal = Terminal()
+
+  init(_ arguments: Arguments) throws {
+    guard arguments.operands.count == 1, let url = arguments.operands.first.flatMap(HTTPURL.init),
+      !url.hasQueryOrFragment
+    else {
+      throw UsageError("drive takes one URL: http://HOST:PORT, or that with /v1/sessions/ID.")
+    }
+    self.url = String(url.text.dropLast(url.text.hasSuffix("/") ? 1 : 0))
+    (app, caFile) = (arguments[Self.app], arguments[.caFile])
+    guard app == nil || !isOfSession else {
+      throw UsageError("--app is for a new session. Give the server's URL alone.")
+    }
+  }
+
+  private var isOfSession: Bool { url.contains("/v1/sessions/") }
+
+  func run() async throws {
+    let client = try HTTPClient(caFile: caFile)
+    let credential = ["TOKEN", "SESSIONS_KEY", "API_KEY"].lazy.compactMap {
+      environment("BACKSTACK_" + $0)?.listItems.first
+    }.first
+    let isWhole = isOfSession || url.hasSuffix("/v1/sessions")
+    var remote = RemoteSession(url: isWhole ? url : url + "/v1/sessions", credential: credential, client: client)
+    let first = try await isOfSession ? remote.read() : remote.create(["app": app.map(JSON.string)])
+    Console.output("Driving \(remote.url.printable). Type help for the commands.")
+    terminal.show(first)
+    Task { [remote, terminal] in
+      Console.output("\n" + (await remote.follow(terminal.show)))
+      terminal.setEcho(true)
+      // Unlike exit, this does not wait for the lock on the standard input that is being read.
+      _exit(0)
+    }
+    while let line = await terminal.ask("> ")?.trimmed {
+      do {
+        if !line.isEmpty, try await !obey(line, on: remote) { return }
+      } catch {
+        Console.output("\(error)")
+        if let session = (error as? RemoteSession.Refusal)?.problem["session"] { terminal.show(session) }
+      }
+    }
+  }
+
+  /// False to quit.
+  private func obey(_ line: String, on remote: RemoteSession) async throws -> Bool {
+    let seen = terminal.session
+    switch try Instruction(line, actions: seen.actions) {
+    case .quit: return false
+    case .help: Console.output(Instruction.usage)
+    case .command(let name, var body):
+      body["from"] = body["from"] ?? seen.top?["id"]
+      terminal.show(try await remote.send(name, body))
+    case .action(let action):
+      var data = JSONObject()
+      for field in action.items("data") {
+        guard let value = await ask(for: field) else { return false }
+        data[field["name"]?.string ?? ""] = value
+      }
+      terminal.show(
+        try await remote.send(.send, ["action": action["name"], "data": .object(data), "from": seen.top?["id"]]))
+    }
+    return true
+  }
+
+  /// Nil at the end of the input. What is not of the field's type goes as text, for the server to refuse by name.
+  private func ask(for field: JSON) async -> JSON? {
+    let kind =
+      field["enum"] == nil
+      ? field.text(field["format"] == nil ? "type" : "format")
+      : field.items("enum").map(\.shown).joined(separator: " | ")
+    let prompt =
+      "\(field.text(field["label"] == nil ? "name" : "label")) (\(kind)\(field["optional"] == true ? ", optional" : ""))"
+    let usual = field["value"].map { " [\($0.shown)]" } ?? ""
+    guard let text = await terminal.ask("\(prompt)\(usual): ", hidingAnswer: field["format"] == "password") else {
+      return nil
+    }
+    if text.isEmpty { return field["value"] ?? .null }
+    return field["type"] == "string" ? .string(text) : (try? JSON(parsing: Array(text.utf8))) ?? .string(text)
+  }
+}

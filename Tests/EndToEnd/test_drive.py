@@ -1,0 +1,126 @@
+"""`backstack drive`, typed at through a real terminal."""
+
+import os
+import pty
+import select
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from harness import Session, complaint, put_app, run, wait_until
+from harness.server import BINARY, PATIENCE_SECONDS, child_environment
+
+pytestmark = pytest.mark.sqlite
+
+DOOR = """
+app: door
+root: main
+public: true
+flows:
+  main:
+    start: login
+    screens:
+      login:
+        title: Who is there?
+        content: {hint: Knock first, rules: [one, two]}
+        actions:
+          enter:
+            label: Come in
+            data:
+              age: {type: integer, minimum: 18}
+              room: {type: string, enum: [hall, attic], value: hall}
+              word: {type: string, format: password}
+            do:
+              - if: data.word == "sesame"
+                then: [push: {screen: inside, params: {room: "${data.room}", next: "${data.age + 1}"}}]
+                else: [reject: {field: word, message: Wrong word.}]
+      inside: {title: "${params.room} at ${params.next}"}
+"""
+
+
+class Typist:
+    def __init__(self, terminal, process):
+        self.terminal, self.process = terminal, process
+        self.screen, self.read_up_to = b"", 0
+
+    def sees(self, text):
+        def has_come():
+            while select.select([self.terminal], [], [], 0)[0]:
+                self.screen += os.read(self.terminal, 65536)
+            return text.encode() in self.screen[self.read_up_to :]
+
+        wait_until(has_come)
+        self.read_up_to = self.screen.index(text.encode(), self.read_up_to) + len(text.encode())
+
+    def answers(self, prompt, line):
+        self.sees(prompt)
+        os.write(self.terminal, f"{line}\n".encode())
+
+
+@contextmanager
+def driving(*arguments, env=None):
+    ours, theirs = pty.openpty()
+    command = [BINARY, "drive", *arguments]
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, env=child_environment(env)) as process:
+        typist = Typist(ours, process)
+        try:
+            yield typist
+        finally:
+            print(typist.screen.decode())
+            process.kill()
+            os.close(ours)
+            os.close(theirs)
+
+
+def test_a_stranger_fills_in_a_form_and_the_password_is_not_shown(start_server):
+    server = start_server(env={"BACKSTACK_API_KEY": "key"})
+    put_app(server.client({"Authorization": "Bearer key"}), "door", DOOR).expect()
+    with driving(server.url, "--app", "door") as typist:
+        for text in (
+            "== Who is there?",
+            "hint: Knock first",
+            "- two",
+            "* root: login",
+            "main (root)",
+            "1. enter: Come in",
+        ):
+            typist.sees(text)
+        for choice, age, word, result in (
+            ("1", "old", "sesame", "must be a whole number"),
+            ("enter", "41", "barley", "Wrong word."),
+            ("1", "41", "sesame", "== hall at 42"),
+        ):
+            typist.answers("> ", choice)
+            typist.answers("age (integer): ", age)
+            typist.answers("room (hall | attic) [hall]: ", "")
+            typist.answers("word (password): ", word)
+            typist.sees(result)
+        typist.answers("\n> ", "quit")
+        assert typist.process.wait(PATIENCE_SECONDS) == 0
+        assert b"sesame" not in typist.screen
+
+
+def test_it_follows_others_across_a_restart_until_the_session_ends(start_server):
+    server = start_server()
+    session = Session.create(server.client())
+    with driving(server.url + session.path) as typist:
+        typist.answers("> ", "push cart checkout")
+        typist.sees("* root: home > cart")
+        typist.answers("\n> ", "bakc")
+        typist.sees('Did you mean "back"?')
+        typist.answers("> ", "back")
+        typist.sees("checkout ended: cancelled, by back")
+        server.restart()
+        session.client.post(f"{session.path}/present", {"screen": "x", "title": "\x1b[2Jplain"}).expect()
+        typist.sees("==  [2Jplain (revision 4)")
+        session.client.delete(session.path)
+        typist.sees("The session has ended.")
+        assert typist.process.wait(PATIENCE_SECONDS) == 0
+        assert typist.screen.count(b"(revision 2)") == 1
+
+
+def test_what_it_cannot_drive_is_one_line(server, tmp_path):
+    assert "one URL" in complaint(run(tmp_path, "drive", "localhost"))
+    assert "no session" in complaint(run(tmp_path, "drive", f"{server.url}/v1/sessions/gone"))
+    assert "no app" in complaint(run(tmp_path, "drive", server.url, "--app", "missing"))
