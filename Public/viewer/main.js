@@ -5,6 +5,7 @@ import { appsPage } from "./apps/list-page.js";
 import { fill, h } from "./dom.js";
 import { KeyedClient } from "./key.js";
 import { KeyPrompt } from "./key-prompt.js";
+import { referencePage } from "./reference/page.js";
 import { sessionPage } from "./session-page.js";
 import { sessionsPage } from "./sessions-page.js";
 import { emptyState, showConnection } from "./states.js";
@@ -26,6 +27,7 @@ function pageAt(path, visit) {
   if (path === "" || path === "/") return sessionsPage(visit);
   const id = /^\/sessions\/([\w-]+)$/.exec(path)?.[1];
   if (id) return sessionPage(id, visit);
+  if (path === "/reference") return referencePage(visit);
   if (path === "/apps") return appsPage(visit);
   const [, segment, view] = /^\/apps\/([^/]+)(?:\/(edit|funnel))?$/.exec(path) ?? [];
   const app = segment && decoded(segment);
@@ -46,7 +48,7 @@ function decoded(segment) {
 
 /** @param {string} path */
 function markSection(path) {
-  const section = path.startsWith("/apps") ? "#/apps" : "#/";
+  const section = `#${["/apps", "/reference"].find((start) => path.startsWith(start)) ?? "/"}`;
   for (const link of document.querySelectorAll(".masthead nav a")) {
     if (link.getAttribute("href") === section) link.setAttribute("aria-current", "page");
     else link.removeAttribute("aria-current");
