@@ -15,13 +15,16 @@
  * @typedef {{type: string} & JSONObject} SessionEvent
  * @typedef {{id: string, revision: number, stack: string[], top: string, tab?: string,
  *   user?: string, app?: string, appVersion?: number, held?: string, animated?: boolean,
- *   routers: Router[], coordinatorTree: Coordinator, events: SessionEvent[]}} Session
+ *   routers: Router[], coordinatorTree: Coordinator, events: SessionEvent[],
+ *   previews?: {action: string, events: SessionEvent[]}[]}} Session
+ * @typedef {{preview?: boolean}} AnswerOptions `preview` adds `previews` to an app's session.
  * @typedef {{id: string, revision: number, events: SessionEvent[]}} SessionEnd
  * @typedef {{id: string, revision: number, stack: string[], user?: string, app?: string,
  *   updatedAt: string}} SessionSummary
  * @typedef {{revision: number, at: string, command: string, action?: string,
  *   events: SessionEvent[]}} HistoryEntry
  * @typedef {{user?: string, app?: string, cursor?: string}} SessionQuery
+ * @typedef {Record<string, string | number | boolean | undefined>} Query
  * @typedef {{body?: string | JSONObject, headers?: Record<string, string>,
  *   signal?: AbortSignal}} RequestOptions
  */
@@ -122,18 +125,22 @@ export class Backstack {
     throw await problemIn(response);
   }
 
-  /** @type {(body?: JSONObject) => Promise<Session>} */
-  create(body = {}) {
-    return this.#post("/v1/sessions", body);
+  /**
+   * @param {JSONObject} body
+   * @param {AnswerOptions} options
+   */
+  create(body = {}, { preview } = {}) {
+    return this.#post(`/v1/sessions${search({ preview })}`, body);
   }
 
   /**
    * @param {string} id
    * @param {number} [revision] A past one; by default the newest.
+   * @param {AnswerOptions} options
    * @returns {Promise<Session>}
    */
-  session(id, revision) {
-    return this.#get(sessionPath(id), { revision });
+  session(id, revision, { preview } = {}) {
+    return this.#get(sessionPath(id), { revision, preview });
   }
 
   /**
@@ -142,10 +149,12 @@ export class Backstack {
    *   an id, for a command that holds wherever the user is.
    * @param {string} command
    * @param {JSONObject} body
+   * @param {AnswerOptions} options
    */
-  send(target, command, body = {}) {
+  send(target, command, body = {}, { preview } = {}) {
     const { id, top } = typeof target === "string" ? { id: target, top: undefined } : target;
-    return this.#post(`${sessionPath(id)}/${encodeURIComponent(command)}`, { from: top, ...body });
+    const path = `${sessionPath(id)}/${encodeURIComponent(command)}${search({ preview })}`;
+    return this.#post(path, { from: top, ...body });
   }
 
   /** @type {(id: string, cursor?: string) => Promise<Page<HistoryEntry>>} */
@@ -229,13 +238,11 @@ export class Backstack {
 
   /**
    * @param {string} path
-   * @param {Record<string, string | number | undefined>} query
+   * @param {Query} query
    */
   #get(path, query) {
-    const given = Object.entries(query)
-      .flatMap(([name, value]) => value ? [[name, String(value)]] : []);
-    const search = given.length > 0 ? `?${new URLSearchParams(given)}` : "";
-    return this.request("GET", path + search, { signal: timeout(readTimeoutMs) }).then(jsonIn);
+    const signal = timeout(readTimeoutMs);
+    return this.request("GET", path + search(query), { signal }).then(jsonIn);
   }
 
   /** @type {(path: string, fields: JSONObject) => Promise<Session>} */
@@ -257,6 +264,12 @@ export class Backstack {
 /** @param {string} id */
 function sessionPath(id) {
   return `/v1/sessions/${encodeURIComponent(id)}`;
+}
+
+/** @param {Query} query */
+function search(query) {
+  const given = Object.entries(query).flatMap(([name, value]) => value ? [[name, String(value)]] : []);
+  return given.length > 0 ? `?${new URLSearchParams(given)}` : "";
 }
 
 /** `crypto.randomUUID` is missing on pages served over plain HTTP. */

@@ -67,7 +67,7 @@ export class SessionModel {
    * @param {string} id
    */
   hueOf(id) {
-    return `hue hue-${this.#hues.get(id) ?? 0}`;
+    return `hue hue-${this.#hues.get(id) ?? this.#giveHue(id)}`;
   }
 
   /** @param {Session} session Becomes the live one, unless it was overtaken on the way. */
@@ -107,19 +107,20 @@ export class SessionModel {
     return this.history.at(-1)?.revision ?? 0;
   }
 
-  /** A coordinator not seen before gets the hue that the fewest of those on show have. */
   #index() {
     this.coordinators = new Map(withDescendants(this.session.coordinatorTree).map((c) => [c.id, c]));
+    for (const id of this.coordinators.keys()) this.hueOf(id);
+  }
+
+  /** @param {string} id Not seen before, so it gets the hue that the fewest of those on show have. */
+  #giveHue(id) {
     const uses = Array(hueCount).fill(0);
-    for (const id of this.coordinators.keys()) {
-      const hue = this.#hues.get(id);
+    for (const other of this.coordinators.keys()) {
+      const hue = this.#hues.get(other);
       if (hue !== undefined) uses[hue] += 1;
     }
-    for (const id of this.coordinators.keys()) {
-      if (this.#hues.has(id)) continue;
-      const hue = uses.indexOf(Math.min(...uses));
-      uses[hue] += 1;
-      this.#hues.set(id, hue);
-    }
+    const hue = uses.indexOf(Math.min(...uses));
+    this.#hues.set(id, hue);
+    return hue;
   }
 }

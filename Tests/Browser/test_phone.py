@@ -122,15 +122,11 @@ def test_a_held_link_is_named(viewer, play):
 def test_screens_move_unless_the_command_or_the_user_says_not_to(viewer, session, preference, animated, moves):
     viewer.page.emulate_media(reduced_motion=preference)
     viewer.open_session(session)
-    viewer.page.evaluate("""() => {
-        const { animate } = Element.prototype;
-        window.moved = 0;
-        Element.prototype.animate = function (...given) { window.moved++; return animate.apply(this, given); };
-    }""")
+    animations = viewer.count_animations()
     session.push("profile", animated=animated)
     session.present("menu", style="popover", animated=animated)
     expect(viewer.title).to_have_text("menu")
-    assert (viewer.page.evaluate("window.moved") > 0) == moves
+    assert (animations() > 0) == moves
 
     viewer.tap("Close", then="profile")
     viewer.tap("Back to home", then="home")

@@ -1,6 +1,7 @@
 """The viewer, as its tests operate it."""
 
 import re
+from collections.abc import Callable
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import ConsoleMessage, Locator, Page, expect
@@ -56,10 +57,26 @@ class Viewer:
         return self.page.locator(".node").filter(has=self.page.locator(".name").get_by_text(flow, exact=True))
 
     def tap(self, button: str, then: str | None = None) -> None:
-        """Taps a button on the phone, and waits for the screen titled `then`."""
+        """Taps a button on the phone, and waits for the screen titled `then` to be more than a preview."""
         self.phone.get_by_role("button", name=button, exact=True).click()
         if then:
             expect(self.title).to_have_text(then)
+            self.wait_for_answer()
+
+    def wait_for_answer(self) -> None:
+        expect(self.phone).to_have_attribute("aria-busy", "false")
+
+    def count_animations(self) -> Callable[[], int]:
+        """Gives a function that tells how many have begun on the phone since this call."""
+        self.page.evaluate("""() => {
+            const { animate } = Element.prototype;
+            window.moved = 0;
+            Element.prototype.animate = function (...given) {
+                if (this.closest(".phone")) window.moved++;
+                return animate.apply(this, given);
+            };
+        }""")
+        return lambda: self.page.evaluate("window.moved")
 
     def field(self, label: str) -> Locator:
         return self.phone.get_by_label(label, exact=True)

@@ -3,7 +3,7 @@ import { KeyedViews } from "./keyed.js";
 import { Layer } from "./layer.js";
 import { setReachable, wantsMotion } from "./motion.js";
 
-/** @typedef {import("../../backstack.js").Session} Session */
+/** @typedef {import("./previews.js").Scene} Scene */
 
 /**
  * What the phone shows. It depends on nothing but the session that it is given, be that live, past
@@ -28,18 +28,18 @@ export class Display {
     this.#hueOf = hueOf;
   }
 
-  /** @param {Session} session */
+  /** @param {Scene} session */
   show(session) {
     const moves = !this.#isFirst && wantsMotion(session);
     const drawing = { isApp: session.app !== undefined, moves, hueOf: this.#hueOf };
     const hadFocus = this.element.contains(document.activeElement);
     this.#isFirst = false;
 
-    for (const gone of this.#layers.keepOnly(session.routers.map(({ id }) => id))) gone.remove(moves);
+    for (const gone of this.#layers.keepOnly(session.routers.map(Layer.key))) gone.remove(moves);
     /** @type {Layer | undefined} */
     let front;
     for (const router of session.routers) {
-      const layer = this.#layers.obtain(router.id, () => new Layer(router, this.#act));
+      const layer = this.#layers.obtain(Layer.key(router), () => new Layer(router, this.#act));
       const isFront = router.screens.at(-1)?.id === session.top;
       layer.show(router, drawing);
       layer.element.hidden = router.kind === "tab" && router.tab !== session.tab;
@@ -55,7 +55,7 @@ export class Display {
     if (hadFocus && (!this.element.contains(focused) || focused?.closest("[inert]"))) front?.focus();
   }
 
-  /** @param {Session} session */
+  /** @param {Scene} session */
   #showTabs({ routers, tab: selected }) {
     const tabs = routers.flatMap(({ tab, coordinator }) => {
       if (tab === undefined) return [];

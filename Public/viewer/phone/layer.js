@@ -33,6 +33,11 @@ export class Layer {
     if (style !== "alert") this.#scrim.onclick = () => act("dismiss", {});
   }
 
+  /** @param {Router} router A preview that proves wrong may have given its id to a modal of another style. */
+  static key({ id, style }) {
+    return `${id} ${style}`;
+  }
+
   /** @type {(router: Router, drawing: Drawing) => void} */
   show({ screens, style }, { isApp, moves, hueOf }) {
     const [before, covered] = [this.#screens, this.#top];

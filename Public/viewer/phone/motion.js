@@ -12,7 +12,7 @@ export const entrances = {
   stay: [{ opacity: 1 }, { opacity: 1 }],
 };
 
-/** @param {import("../../backstack.js").Session} session */
+/** @param {{animated?: boolean}} session */
 export function wantsMotion({ animated }) {
   return animated !== false && !matchMedia("(prefers-reduced-motion: reduce)").matches;
 }

@@ -2,6 +2,7 @@ import { Problem } from "../../backstack.js";
 import { fill, h, textInput } from "../dom.js";
 import { problemNotice } from "../states.js";
 import { Display } from "./display.js";
+import { Previews } from "./previews.js";
 
 /**
  * @typedef {import("../../backstack.js").Session} Session
@@ -11,13 +12,20 @@ import { Display } from "./display.js";
  *   report is on its way. Errors in `fields` are left for the caller to show.
  */
 
-/** A thin client: it shows a session, and sends what the user does to the server. */
+/**
+ * A thin client: it shows a session, and sends what the user does to the server. An action with a
+ * preview plays at once. The preview has the ids that the answer will have, so a right one is not
+ * played again.
+ */
 export class Phone {
   #client;
   #onSession;
   #display;
   /** @type {Session | undefined} */
   #session;
+  #previews;
+  /** @type {import("./previews.js").Scene | undefined} On show while its action is on its way. */
+  #guess;
   #isSending = false;
   #problem = h("div", { class: "toast" });
   #held = h("p", { class: "hint held", "aria-live": "polite" });
@@ -34,6 +42,7 @@ export class Phone {
   constructor(client, hueOf, onSession) {
     this.#client = client;
     this.#onSession = onSession;
+    this.#previews = new Previews(client);
     this.#display = new Display(this.#act.bind(this), hueOf);
     const back = h("button", { onclick: () => this.#act("back", {}) }, "System back");
     const device = h("div", { class: "device" }, this.#display.element, this.#problem);
@@ -51,9 +60,13 @@ export class Phone {
    */
   show(session, { readOnly }) {
     if (session.revision !== this.#session?.revision) fill(this.#problem);
+    // A change that leaves the tapped screen on top, such as a backend's, does not undo the tap.
+    const isStillAhead = session.top === this.#session?.top && session.top !== this.#guess?.top;
+    if (readOnly || !isStillAhead) this.#guess = undefined;
     this.#session = session;
     this.#controls.disabled = readOnly;
-    this.#display.show(session);
+    this.#display.show(this.#guess ?? session);
+    if (!readOnly && !this.#isSending) this.#previews.load(session);
     this.#linkForm.hidden = session.app === undefined;
     const held = session.held ? `The link ${session.held} is held until the app can follow it.` : "";
     if (held !== this.#held.textContent) fill(this.#held, held);
@@ -75,8 +88,12 @@ export class Phone {
     if (this.#isSending || this.#controls.disabled || !this.#session) return "ignored";
     this.#setSending(true);
     fill(this.#problem);
+    if (command === "send") this.#showGuess(this.#previews.ofSending(this.#session, body));
     try {
-      this.#onSession(await this.#client.send(this.#session, command, body));
+      const preview = this.#session.app !== undefined;
+      const answer = await this.#client.send(this.#session, command, body, { preview });
+      this.#previews.keep(answer);
+      this.#onSession(answer);
       return "accepted";
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
@@ -84,8 +101,17 @@ export class Phone {
       if (!isAllAbout(error, fields)) fill(this.#problem, problemNotice(error));
       return error;
     } finally {
+      this.#showGuess(undefined);
       this.#setSending(false);
+      if (!this.#controls.disabled) this.#previews.load(this.#session);
     }
+  }
+
+  /** @param {import("./previews.js").Scene | undefined} guess Undefined shows the session itself. */
+  #showGuess(guess) {
+    if (guess === this.#guess || !this.#session) return;
+    this.#guess = guess;
+    this.#display.show(guess ?? this.#session);
   }
 
   /** @param {boolean} isSending */
