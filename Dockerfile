@@ -5,10 +5,11 @@ WORKDIR /backstack
 COPY Makefile ./
 RUN make build-packages
 COPY . ./
-RUN make release RELEASE_FLAGS=--static-swift-stdlib \
+RUN make release \
     && install --strip .build/release/backstack /usr/local/bin/backstack
 
 FROM debian:bookworm-slim
+# What the binary needs at run time, and curl for the health check. A test holds docs/installing.md to this list.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends ca-certificates curl libcurl4 libmicrohttpd12 libpq5 \
         libsodium23 libsqlite3-0 libyaml-0-2 \

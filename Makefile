@@ -2,8 +2,9 @@
 
 BUILD_PACKAGES := libcurl4-openssl-dev libmicrohttpd-dev libpq-dev libsodium-dev libsqlite3-dev libyaml-dev
 EXAMPLE_PACKAGES := curl jq
-TEST_PACKAGES := $(EXAMPLE_PACKAGES) nginx-light node-typescript openssl postgresql python3-venv
+TEST_PACKAGES := $(EXAMPLE_PACKAGES) git nginx-light node-typescript openssl postgresql python3-venv
 DEMO_PACKAGES := python3
+PACKAGING_PACKAGES := debian-archive-keyring debootstrap iproute2
 BENCH_PACKAGES := gcc postgresql python3 wrk
 
 # Ubuntu's chromium package is only a stub for a snap, so Playwright fetches its own build there.
@@ -18,6 +19,13 @@ DEMO := Public/examples/tickets
 PYTHON_FILES := Tests $(DEMO)
 STRICT := -Xswiftc -warnings-as-errors
 
+PREFIX ?= /usr/local
+DIST := .build/dist
+DIST_NAME = backstack-$(lastword $(shell $(RELEASE_BINARY) --version))-linux-$(shell uname -m)
+# These keep their paths when they are shipped, so that the docs' links and commands still find them.
+SHIPPED = README.md $(wildcard Public/*.schema.json) $(shell find docs Public/examples -type f -not -name '*.pyc')
+ship = for file in $(SHIPPED); do install -D --mode 644 $$file "$(1)/$$file" || exit; done
+
 SOAK_SECONDS ?= 600
 
 FUZZ := .build/fuzz
@@ -29,12 +37,15 @@ FUZZ_SWIFTC := swiftc -sanitize=fuzzer -O -g -wmo -parse-as-library -swift-versi
 FUZZ_LIBRARY := $(FUZZ_SWIFTC) -enable-testing -emit-module -emit-library -static
 
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+# Under sudo, root seldom has Swift on its PATH, and would leave files in .build that the folder's owner cannot replace.
+AS_OWNER := $(if $(SUDO),,$(if $(filter $(SUDO_USER),$(shell stat -c %U .)),sudo --login --user $(SUDO_USER)))
 missing = $(strip $(foreach package,$(1),\
 	$(if $(filter installed,$(shell dpkg-query -Wf '$${db:Status-Status} ' $(package) 2>/dev/null)),,$(package))))
 install = $(if $(call missing,$(1)),$(SUDO) apt-get update && \
 	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $(call missing,$(1)))
 
-.PHONY: run demo release debug test test-swift test-python lint format soak bench fuzz build-packages test-tools
+.PHONY: run demo release debug install uninstall dist test test-swift test-python test-packaging lint format \
+	soak bench fuzz build-packages test-tools
 # apt and SwiftPM each take a lock, so targets cannot run side by side.
 .NOTPARALLEL:
 
@@ -47,10 +58,24 @@ demo: release
 	exec python3 $(DEMO)/demo.py --binary $(RELEASE_BINARY) $(ARGS)
 
 release: build-packages
-	swift build -c release --product backstack $(RELEASE_FLAGS)
+	$(AS_OWNER) swift build --package-path "$(CURDIR)" -c release --product backstack --static-swift-stdlib
 
 debug: build-packages
 	swift build --build-tests $(STRICT)
+
+install: release
+	install -D --strip $(RELEASE_BINARY) "$(DESTDIR)$(PREFIX)/bin/backstack"
+	@$(call ship,$(DESTDIR)$(PREFIX)/share/backstack)
+
+uninstall:
+	rm -rf "$(DESTDIR)$(PREFIX)/bin/backstack" "$(DESTDIR)$(PREFIX)/share/backstack"
+
+dist: release
+	rm -rf $(DIST)
+	install -D --strip $(RELEASE_BINARY) $(DIST)/$(DIST_NAME)/backstack
+	@$(call ship,$(DIST)/$(DIST_NAME))
+	tar -C $(DIST) --owner 0 --group 0 --sort name --remove-files -czf $(DIST)/$(DIST_NAME).tar.gz $(DIST_NAME)
+	cd $(DIST) && sha256sum $(DIST_NAME).tar.gz > $(DIST_NAME).tar.gz.sha256
 
 test: lint test-swift test-python
 
@@ -60,6 +85,11 @@ test-swift: debug test-tools
 test-python: debug test-tools
 	BACKSTACK_BINARY=$(abspath $(DEBUG_BINARY)) $(VENV)/bin/pytest Tests $(ARGS)
 	BACKSTACK_BINARY=$(abspath $(DEBUG_BINARY)) $(VENV)/bin/pytest Tests/EndToEnd --store postgres $(ARGS)
+
+test-packaging: dist test-tools
+	$(call install,$(PACKAGING_PACKAGES))
+	$(VENV)/bin/pytest Tests/Packaging/Release --ignore Tests/Packaging/Release/test_image.py $(ARGS)
+	$(SUDO) $(VENV)/bin/python -B -m pytest Tests/Packaging/Release/test_image.py $(ARGS)
 
 lint: test-tools
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
