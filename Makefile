@@ -23,7 +23,7 @@ PREFIX ?= /usr/local
 DIST := .build/dist
 DIST_NAME = backstack-$(lastword $(shell $(RELEASE_BINARY) --version))-linux-$(shell uname -m)
 # These keep their paths when they are shipped, so that the docs' links and commands still find them.
-SHIPPED = README.md $(wildcard Public/*.schema.json) $(shell find docs Public/examples -type f -not -name '*.pyc')
+SHIPPED = README.md Public/app.schema.json Public/openapi.json $(shell find docs Public/examples -type f -not -name '*.pyc')
 ship = for file in $(SHIPPED); do install -D --mode 644 $$file "$(1)/$$file" || exit; done
 
 SOAK_SECONDS ?= 600
@@ -114,11 +114,11 @@ bench: release
 fuzz: $(FUZZ_TARGETS:%=$(FUZZ)/%)
 	printf '%s\n' $(FUZZ_TARGETS) | xargs -P 0 -n 1 Tests/Fuzz/run.sh $(FUZZ) $(FUZZ_SECONDS)
 
-$(FUZZ)/libBackstackCore.a: $(shell find Sources/BackstackCore -name '*.swift') | build-packages
+$(FUZZ)/libBackstackCore.a: $(shell find Sources/BackstackCore -name '*.swift' 2>/dev/null) | build-packages
 	mkdir -p $(FUZZ)
 	@$(FUZZ_LIBRARY) -module-name BackstackCore -o $@ $^
 
-$(FUZZ)/libFlows.a: $(shell find Sources/Flows -name '*.swift') $(FUZZ)/libBackstackCore.a
+$(FUZZ)/libFlows.a: $(shell find Sources/Flows -name '*.swift' 2>/dev/null) $(FUZZ)/libBackstackCore.a
 	@$(FUZZ_LIBRARY) -module-name Flows -o $@ $(filter %.swift,$^)
 
 $(FUZZ)/%: Tests/Fuzz/%.swift $(FUZZ)/libFlows.a
