@@ -1,9 +1,101 @@
 import BackstackCore
+import Foundation
 
-/// Why something did not happen: a problem that the server answered with, or one that the client met.
+/// A problem that the server answered with, or one that the client met on the way there.
 public struct BackstackError: Error, Equatable, Sendable {
   /// What went wrong. A newer server may send codes that are not named here.
-  public let code: Identifier<BackstackError>
-  /// Names the cause and the way out, for a developer.
+  public struct Code: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+    public let rawValue: String
+    public var description: String { rawValue }
+
+    public init(rawValue: String) {
+      self.rawValue = rawValue
+    }
+  }
+
+  /// What is wrong with one field of an action's data.
+  public struct FieldError: Hashable, Sendable {
+    public let field: String?
+    public let message: String
+  }
+
+  public let code: Code
+  /// Names the cause and the way out. It is written for a developer, not for the user.
   public let detail: String
+  /// The HTTP status, if there was an answer.
+  public let status: Int?
+  /// The whole problem document, with such members as `index` and `line`. Empty if the server sent none.
+  public let members: JSONObject
+  /// How long the server asked to be left alone.
+  public internal(set) var retryAfter: Duration?
+
+  /// What to show beside the fields of a form, after `invalidData`.
+  public var fieldErrors: [FieldError] {
+    (members["errors"]?.array ?? []).compactMap { error in
+      error["message"]?.string.map { FieldError(field: error["field"]?.string, message: $0) }
+    }
+  }
+
+  init(_ code: Code, _ detail: String, status: Int? = nil, members: JSONObject = [:]) {
+    self.code = code
+    self.detail = detail
+    self.status = status
+    self.members = members
+  }
+}
+
+extension BackstackError: LocalizedError, CustomStringConvertible {
+  public var description: String { "\(code): \(detail)" }
+  public var errorDescription: String? { detail }
+}
+
+extension BackstackError.Code {
+  /// The command was not sent, because the server cannot be reached.
+  public static let offline = Self(rawValue: "offline")
+  /// No answer came. The command may have happened; if so, the session will show it.
+  public static let unreachable = Self(rawValue: "unreachable")
+  /// Something other than Backstack answered, such as a proxy. As with `unreachable`, the command may have happened.
+  public static let unexpectedAnswer = Self(rawValue: "unexpected_answer")
+  /// `close()` was called.
+  public static let closed = Self(rawValue: "closed")
+
+  public static let invalidJSON = Self(rawValue: "invalid_json")
+  public static let invalidRequest = Self(rawValue: "invalid_request")
+  public static let unauthorized = Self(rawValue: "unauthorized")
+  public static let forbidden = Self(rawValue: "forbidden")
+  public static let sessionNotFound = Self(rawValue: "session_not_found")
+  public static let notFound = Self(rawValue: "not_found")
+  public static let atRoot = Self(rawValue: "at_root")
+  public static let noModal = Self(rawValue: "no_modal")
+  public static let stale = Self(rawValue: "stale")
+  public static let locked = Self(rawValue: "locked")
+  public static let notInFront = Self(rawValue: "not_in_front")
+  public static let unknownTarget = Self(rawValue: "unknown_target")
+  public static let revisionMismatch = Self(rawValue: "revision_mismatch")
+  public static let tooLarge = Self(rawValue: "too_large")
+  public static let rateLimited = Self(rawValue: "rate_limited")
+  public static let invalidCommand = Self(rawValue: "invalid_command")
+  public static let limit = Self(rawValue: "limit")
+  public static let idempotencyMismatch = Self(rawValue: "idempotency_mismatch")
+  public static let unknownAction = Self(rawValue: "unknown_action")
+  public static let unknownLink = Self(rawValue: "unknown_link")
+  public static let invalidData = Self(rawValue: "invalid_data")
+  public static let flowError = Self(rawValue: "flow_error")
+  public static let internalError = Self(rawValue: "internal")
+  public static let unavailable = Self(rawValue: "unavailable")
+}
+
+extension BackstackError {
+  static let offline = BackstackError(.offline, "The server cannot be reached, so the command was not sent.")
+  static let stale = BackstackError(.stale, "The screen that the command came from is not the top, so it was not sent.")
+  static let closed = BackstackError(.closed, "The session was closed on this device. Resume it to go on.")
+  static let gone = BackstackError(.sessionNotFound, "The session was deleted or has expired. Create a new one.")
+
+  /// Whether Backstack itself was not heard from.
+  var isSilence: Bool { code == .unreachable || code == .unexpectedAnswer }
+  /// Whether waiting is all it takes.
+  var isOutage: Bool { isSilence || status == 429 || status == 503 }
+  /// Whether the same request may succeed later.
+  var isTransient: Bool { isOutage || (status ?? 0) >= 500 }
+  var endsSession: Bool { code == .unauthorized || code == .sessionNotFound }
 }

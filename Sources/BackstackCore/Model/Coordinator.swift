@@ -14,9 +14,14 @@ extension Coordinator.Kind: Keyword {}
 
 extension Coordinator: JSONWritable {
   package init(_ fields: Fields) throws(Problem) {
+    try self.init(fields, parent: fields.optional("parent"))
+  }
+
+  /// A kind from a later version counts as pushed.
+  package init(_ fields: Fields, parent: ID?) throws(Problem) {
     try self.init(
-      id: fields.required("id"), flow: fields.required("flow"), kind: fields.required("kind"),
-      parent: fields.optional("parent"))
+      id: fields.required("id"), flow: fields.required("flow"),
+      kind: Kind(rawValue: fields.required("kind")) ?? .pushed, parent: parent)
   }
 
   package func write(to writer: inout JSONWriter) {

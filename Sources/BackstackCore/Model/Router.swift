@@ -29,7 +29,8 @@ extension Router: JSONWritable {
     let kind: Kind =
       switch try fields.required("kind", as: String.self) {
       case "tab": .tab(try fields.required("tab"))
-      case "modal": .modal(try fields.required("style"))
+      // A client shows a style from a later version as a sheet.
+      case "modal": .modal(Style(rawValue: try fields.required("style")) ?? .sheet)
       default: .root
       }
     try self.init(

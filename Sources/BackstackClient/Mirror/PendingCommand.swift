@@ -1,0 +1,60 @@
+import BackstackCore
+import Foundation
+
+/// A command that the server has not answered yet.
+struct PendingCommand: Identifiable, Sendable {
+  /// How to show it before the answer.
+  enum Guess {
+    case gesture(Command, force: Bool)
+    case preview([Event], of: Navigation)
+  }
+
+  /// Also its idempotency key.
+  let id = UUID()
+  let name: CommandName
+  var members: JSONObject
+  var isAnimated = true
+  var guess: Guess?
+  /// The top as the user saw it. Nil for a command that holds wherever the user is.
+  var origin: Screen?
+  var isOriginPreviewed = false
+  /// The confirmed revision when it was first sent.
+  var sentAt: Int?
+
+  var body: JSONObject { members.adding(["from": origin?.id.json, "animated": isAnimated ? nil : false]) }
+  var waitsOffline: Bool { if case .gesture = guess { true } else { false } }
+  var previewedEvents: [Event] { if case .preview(let events, _) = guess { events } else { [] } }
+
+  /// A wrong preview's id may belong to another screen by now, which the server's check of `from` would let pass.
+  func fits(_ navigation: Navigation) -> Bool {
+    guard let origin else { return true }
+    guard let top = navigation.top, top.id == origin.id else { return false }
+    return top.name == origin.name && (!isOriginPreviewed || top.params == origin.params)
+  }
+
+  /// Once the stream has brought the command's own change, the guess no longer fits, so nothing happens twice.
+  func shown(on navigation: Navigation) -> Navigation {
+    switch guess {
+    case .gesture(let command, let force) where fits(navigation):
+      return (try? navigation.after(command, force: force)) ?? navigation
+    case .preview(let events, of: navigation):
+      var previewed = navigation
+      previewed.apply(events)
+      return previewed
+    default:
+      return navigation
+    }
+  }
+}
+
+extension Navigation {
+  func after(_ command: Command, force: Bool) throws(Problem) -> Navigation {
+    var transaction = Transaction(self)
+    try transaction.perform(command, force: force)
+    return transaction.navigation
+  }
+
+  func screen(_ id: Screen.ID) -> Screen? {
+    position(of: id).map { routers[$0.router].screens[$0.screen] }
+  }
+}

@@ -1,0 +1,73 @@
+import BackstackCore
+
+/// Something that the user can do on a screen of an app session.
+public struct ScreenAction: Identifiable, Equatable, Sendable {
+  /// One value that an action asks for.
+  public struct Field: Identifiable, Equatable, Sendable {
+    /// A JSON type. A newer server may send others.
+    public struct Kind: RawRepresentable, Hashable, Sendable {
+      public static let string = Self(rawValue: "string")
+      public static let number = Self(rawValue: "number")
+      public static let integer = Self(rawValue: "integer")
+      public static let boolean = Self(rawValue: "boolean")
+      public static let object = Self(rawValue: "object")
+      public static let array = Self(rawValue: "array")
+
+      public let rawValue: String
+
+      public init(rawValue: String) {
+        self.rawValue = rawValue
+      }
+    }
+
+    /// What a string holds. A newer server may send others.
+    public struct Format: RawRepresentable, Hashable, Sendable {
+      public static let email = Self(rawValue: "email")
+      public static let date = Self(rawValue: "date")
+      public static let password = Self(rawValue: "password")
+
+      public let rawValue: String
+
+      public init(rawValue: String) {
+        self.rawValue = rawValue
+      }
+    }
+
+    fileprivate let json: JSON
+
+    /// Its key in the action's data.
+    public let name: String
+    public var id: String { name }
+    public var kind: Kind { json["type"]?.string.map(Kind.init) ?? .string }
+    public var format: Format? { json["format"]?.string.map(Format.init) }
+    public var label: String? { json["label"]?.string }
+    public var isOptional: Bool { json["optional"]?.bool ?? false }
+    /// What to fill the field with at first.
+    public var value: JSON? { json["value"].flatMap { $0.isNull ? nil : $0 } }
+    /// The only values that are accepted, or nil if there is no such list.
+    public var choices: [JSON]? { json["enum"].map { $0.array ?? [] } }
+    public var minimum: Double? { json["minimum"]?.double }
+    public var maximum: Double? { json["maximum"]?.double }
+    public var minLength: Int? { json["minLength"].flatMap(Int.init(field:)) }
+    public var maxLength: Int? { json["maxLength"].flatMap(Int.init(field:)) }
+  }
+
+  /// What to pass to `send`.
+  public let name: String
+  public let label: String?
+  /// In the app file's order.
+  public let fields: [Field]
+  public var id: String { name }
+}
+
+extension Screen {
+  /// The actions on offer, in the app file's order. A free-form session has none.
+  public var actions: [ScreenAction] {
+    offers.compactMap { offer in
+      let fields = (offer["data"]?.array ?? []).compactMap { field in
+        field["name"]?.string.map { ScreenAction.Field(json: field, name: $0) }
+      }
+      return offer["name"]?.string.map { ScreenAction(name: $0, label: offer["label"]?.string, fields: fields) }
+    }
+  }
+}

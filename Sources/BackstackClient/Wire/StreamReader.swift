@@ -1,0 +1,90 @@
+import BackstackCore
+import Foundation
+
+#if canImport(FoundationNetworking)
+  import FoundationNetworking
+#endif
+
+/// Reads one connection's Server-Sent Events. Unchecked, since URLSession calls it on one serial queue.
+final class StreamReader: NSObject, URLSessionDataDelegate, @unchecked Sendable {
+  enum Message: Sendable {
+    /// The connection opened, or a heartbeat came, or a message from a later version.
+    case signOfLife
+    case session(Answer)
+    case end
+    /// Always the last.
+    case lost(BackstackError)
+  }
+
+  private let continuation: AsyncStream<Message>.Continuation
+  private var isStream = false
+  /// The unfinished line, or the whole body of a refusal.
+  private var buffer: [UInt8] = []
+  private var event = ""
+  private var payload: [UInt8] = []
+
+  private init(_ continuation: AsyncStream<Message>.Continuation) {
+    self.continuation = continuation
+  }
+
+  static func messages(for request: URLRequest, configuration: URLSessionConfiguration) -> AsyncStream<Message> {
+    AsyncStream { continuation in
+      let session = URLSession(configuration: configuration, delegate: StreamReader(continuation), delegateQueue: nil)
+      let task = session.dataTask(with: request)
+      task.resume()
+      // Until it is invalidated, a URLSession keeps itself and its delegate alive.
+      session.finishTasksAndInvalidate()
+      continuation.onTermination = { _ in task.cancel() }
+    }
+  }
+
+  func urlSession(
+    _ session: URLSession, dataTask: URLSessionDataTask, didReceive response: URLResponse,
+    completionHandler: @escaping @Sendable (URLSession.ResponseDisposition) -> Void
+  ) {
+    isStream = (response as? HTTPURLResponse)?.statusCode == 200 && response.mimeType == "text/event-stream"
+    if isStream { continuation.yield(.signOfLife) }
+    completionHandler(.allow)
+  }
+
+  func urlSession(_ session: URLSession, dataTask: URLSessionDataTask, didReceive data: Data) {
+    for byte in data {
+      guard isStream, byte == UInt8(ascii: "\n") else {
+        buffer.append(byte)
+        continue
+      }
+      read(line: buffer.dropLast(buffer.last == UInt8(ascii: "\r") ? 1 : 0))
+      buffer = []
+    }
+  }
+
+  func urlSession(_ session: URLSession, task: URLSessionTask, didCompleteWithError error: (any Error)?) {
+    if !isStream, error == nil, let response = task.response as? HTTPURLResponse {
+      continuation.yield(.lost(BackstackError(response, body: buffer)))
+    } else {
+      continuation.yield(.lost(.unreachable(error)))
+    }
+    continuation.finish()
+  }
+
+  private func read(line: ArraySlice<UInt8>) {
+    if line.starts(with: "event:".utf8) {
+      event = String(decoding: line.dropFirst("event:".count).drop { $0 == UInt8(ascii: " ") }, as: UTF8.self)
+    } else if line.starts(with: "data:".utf8) {
+      payload += line.dropFirst("data:".count)
+    } else if line.isEmpty {
+      continuation.yield(message)
+      (event, payload) = ("", [])
+    }
+  }
+
+  private var message: Message {
+    switch event {
+    case "snapshot", "change":
+      (try? Answer(JSON(parsing: payload))).map(Message.session)
+        ?? .lost(BackstackError(.unexpectedAnswer, "The stream carried something that is not a session."))
+    case "end": .end
+    default: .signOfLife
+    }
+  }
+}

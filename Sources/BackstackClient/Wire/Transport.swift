@@ -1,0 +1,87 @@
+import BackstackCore
+import Foundation
+
+#if canImport(FoundationNetworking)
+  import FoundationNetworking
+#endif
+
+/// One attempt at a request. Whatever goes wrong comes back as a `BackstackError`.
+final class Transport: Sendable {
+  private let sessions: URL
+  private let urlSession: URLSession
+
+  var configuration: URLSessionConfiguration { urlSession.configuration }
+
+  init(_ url: URL, configuration: URLSessionConfiguration) {
+    sessions = url.appending(path: "v1/sessions")
+    urlSession = URLSession(configuration: configuration)
+  }
+
+  deinit {
+    urlSession.finishTasksAndInvalidate()
+  }
+
+  func request(_ path: [String], credential: String?, timeout: TimeInterval) -> URLRequest {
+    var request = URLRequest(url: path.reduce(sessions) { $0.appending(component: $1) })
+    request.cachePolicy = .reloadIgnoringLocalCacheData
+    request.timeoutInterval = timeout
+    request.setValue(credential.map { "Bearer \($0)" }, forHTTPHeaderField: "Authorization")
+    return request
+  }
+
+  func answer(to request: URLRequest) async throws(BackstackError) -> Answer {
+    var request = request
+    request.url?.append(queryItems: [URLQueryItem(name: "preview", value: "true")])
+    let (body, response) = try await exchange(request)
+    let isReplayed = response.value(forHTTPHeaderField: "Idempotency-Replayed") == "true"
+    guard let answer = try? Answer(JSON(parsing: body), hasPreviews: !isReplayed) else {
+      throw BackstackError(response, body: body)
+    }
+    return answer
+  }
+
+  @discardableResult
+  func exchange(_ request: URLRequest) async throws(BackstackError) -> ([UInt8], HTTPURLResponse) {
+    let (data, response): (Data, URLResponse)
+    do {
+      (data, response) = try await urlSession.data(for: request)
+    } catch {
+      throw .unreachable(error)
+    }
+    guard let response = response as? HTTPURLResponse else { throw .unreachable(nil) }
+    guard (200..<300).contains(response.statusCode) else { throw BackstackError(response, body: Array(data)) }
+    return (Array(data), response)
+  }
+}
+
+extension URLRequest {
+  func posting(_ body: JSONObject, key: UUID) -> URLRequest {
+    var request = self
+    request.httpMethod = "POST"
+    request.httpBody = Data(body.bytes)
+    request.setValue("application/json", forHTTPHeaderField: "Content-Type")
+    request.setValue(key.uuidString, forHTTPHeaderField: "Idempotency-Key")
+    return request
+  }
+}
+
+extension BackstackError {
+  static func unreachable(_ cause: (any Error)?) -> BackstackError {
+    BackstackError(
+      .unreachable, "The server did not answer. \(cause?.localizedDescription ?? "The connection closed.")")
+  }
+
+  /// Only a problem document is believed: a proxy's own 401 or 404 must not end a session.
+  init(_ response: HTTPURLResponse, body: [UInt8]) {
+    let status = response.statusCode
+    if response.mimeType == "application/problem+json", let problem = (try? JSON(parsing: body))?.object,
+      let code = problem["code"]?.string
+    {
+      self.init(Code(rawValue: code), problem["detail"]?.string ?? code, status: status, members: problem)
+    } else {
+      let detail = "Something other than Backstack, such as a proxy, answered with status \(status)."
+      self.init(.unexpectedAnswer, detail, status: status)
+    }
+    retryAfter = response.value(forHTTPHeaderField: "Retry-After").flatMap { UInt32($0) }.map { .seconds($0) }
+  }
+}
