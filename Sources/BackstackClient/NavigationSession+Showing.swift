@@ -64,7 +64,9 @@ extension NavigationSession {
     var pending = PendingCommand(command, force: false, animated: true)
     pending.origin = top
     enqueue(pending) { [weak self] result in
-      if case .failure(let error as BackstackError) = result, self?.endedBy == nil { self?.refusal = error }
+      guard let self, endedBy == nil, case .failure(let error as BackstackError) = result else { return }
+      // What was queued behind a refusal is dropped unsent, and must not hide the cause.
+      if error != .stale || refusal == nil { refusal = error }
     }
   }
 }

@@ -18,7 +18,7 @@ public final class NavigationSession {
   public internal(set) var isOffline = false
   /// Why the session is over, or nil while it lasts. What it showed last stays readable.
   public internal(set) var endedBy: BackstackError?
-  /// Why the latest back, dismissal or change of tab that nobody awaits was refused. Set it to nil once seen.
+  /// Why a back, dismissal or change of tab that nobody awaits was refused. Set it to nil once seen.
   public var refusal: BackstackError?
   /// A link that the server will follow once it can, as after a sign-in.
   public private(set) var heldLink: String?
