@@ -33,7 +33,8 @@ let package = Package(
     .systemLibrary(name: "CYAML"),
 
     .testTarget(name: "BackstackCoreTests", dependencies: ["BackstackCore"]),
-    .testTarget(name: "BackstackClientTests", dependencies: ["BackstackClient"], exclude: ["Rig/proxy.py", "Rig/apps"]),
+    .testTarget(
+      name: "BackstackClientTests", dependencies: ["BackstackClient"], exclude: ["Rig/proxy.py", "Rig/apps"]),
     .testTarget(name: "FlowsTests", dependencies: ["Flows"]),
     .testTarget(name: "SessionsTests", dependencies: ["Sessions", "Storage"]),
     .testTarget(name: "StorageTests", dependencies: ["Storage"]),
