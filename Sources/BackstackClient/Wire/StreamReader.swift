@@ -32,9 +32,16 @@ final class StreamReader: NSObject, URLSessionDataDelegate, @unchecked Sendable 
       let session = URLSession(configuration: configuration, delegate: StreamReader(continuation), delegateQueue: nil)
       let task = session.dataTask(with: request)
       task.resume()
+      continuation.onTermination = { [queue = session.delegateQueue] _ in
+        // On Linux, a task traps if it completes while a cancellation is under way. It completes on this queue, and
+        // the second call holds the queue until the first has taken effect.
+        queue.addOperation {
+          task.cancel()
+          task.cancel()
+        }
+      }
       // Until it is invalidated, a URLSession keeps itself and its delegate alive.
       session.finishTasksAndInvalidate()
-      continuation.onTermination = { _ in task.cancel() }
     }
   }
 

@@ -14,7 +14,10 @@ final class Transport: Sendable {
 
   init(_ url: URL, configuration: URLSessionConfiguration) {
     sessions = url.appending(path: "v1/sessions")
-    urlSession = URLSession(configuration: configuration)
+    // Nothing here may be cached, and on Linux a look in the cache puts off a task's cancellation.
+    let uncached = configuration.copy() as? URLSessionConfiguration ?? configuration
+    uncached.urlCache = nil
+    urlSession = URLSession(configuration: uncached)
   }
 
   deinit {
@@ -23,7 +26,6 @@ final class Transport: Sendable {
 
   func request(_ path: [String], credential: String?, timeout: TimeInterval) -> URLRequest {
     var request = URLRequest(url: path.reduce(sessions) { $0.appending(component: $1) })
-    request.cachePolicy = .reloadIgnoringLocalCacheData
     request.timeoutInterval = timeout
     request.setValue(credential.map { "Bearer \($0)" }, forHTTPHeaderField: "Authorization")
     return request
@@ -40,17 +42,22 @@ final class Transport: Sendable {
     return answer
   }
 
+  /// A cancelled caller leaves at once, but the request runs on to its answer or timeout. On Linux, cancelling one
+  /// just as it is answered can deadlock or trap, which also rules out `URLSession.data(for:)`.
   @discardableResult
   func exchange(_ request: URLRequest) async throws(BackstackError) -> ([UInt8], HTTPURLResponse) {
-    let (data, response): (Data, URLResponse)
-    do {
-      (data, response) = try await urlSession.data(for: request)
-    } catch {
-      throw .unreachable(error)
+    let (results, continuation) = AsyncStream<(Data?, URLResponse?, (any Error)?)>.makeStream()
+    let task = urlSession.dataTask(with: request) { data, response, error in
+      continuation.yield((data, response, error))
+      continuation.finish()
     }
-    guard let response = response as? HTTPURLResponse else { throw .unreachable(nil) }
-    guard (200..<300).contains(response.statusCode) else { throw BackstackError(response, body: Array(data)) }
-    return (Array(data), response)
+    task.resume()
+    for await (data, response, error) in results {
+      guard let data, error == nil, let response = response as? HTTPURLResponse else { throw .unreachable(error) }
+      guard (200..<300).contains(response.statusCode) else { throw BackstackError(response, body: Array(data)) }
+      return (Array(data), response)
+    }
+    throw .unreachable(CancellationError())
   }
 }
 
