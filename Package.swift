@@ -10,7 +10,7 @@ let package = Package(
     .library(name: "BackstackCore", targets: ["BackstackCore"]),
   ],
   targets: [
-    .target(name: "BackstackCore"),
+    .target(name: "BackstackCore", linkerSettings: [.linkedLibrary("m", .when(platforms: [.linux]))]),
     .target(name: "BackstackClient", dependencies: ["BackstackCore"]),
     .target(name: "Flows", dependencies: ["BackstackCore", "CYAML"]),
     .target(name: "Sessions", dependencies: ["Flows", "Crypto", "HTTPClient", "Platform", "Telemetry"]),
