@@ -3,7 +3,7 @@ import HTTPServer
 import Sessions
 
 /// Turns HTTP requests into calls on the sessions, and their results and errors into responses.
-package struct API: Responder {
+package final class API: Responder {
   package struct Configuration: Sendable {
     /// The name that the server listens on.
     package var host: String

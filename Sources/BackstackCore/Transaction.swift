@@ -89,7 +89,7 @@ extension Transaction: CommandPerformer {
       endOrphans(otherwise: reason) {
         $0.id == named ?? topOwner ? Ending(outcome: outcome, reason: reason, result: result) : $1
       }
-    } else {
+    } else if !removed.isEmpty {
       if !force, let locked = removed.first(where: \.locked) { throw .locked(locked) }
       endOrphans(otherwise: reason)
     }

@@ -3,9 +3,10 @@ import Glibc
 /// A value behind a mutex. The thread sanitizer understands pthread's, and misreads `Synchronization.Mutex`.
 ///
 /// Unchecked because the mutex is the only way to `value`.
+@usableFromInline
 package final class Locked<Value>: @unchecked Sendable {
-  private let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
-  private var value: Value
+  @usableFromInline let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
+  @usableFromInline var value: Value
 
   package init(_ value: Value) {
     self.value = value
@@ -17,6 +18,7 @@ package final class Locked<Value>: @unchecked Sendable {
     mutex.deallocate()
   }
 
+  @inlinable
   package func withLock<Result, Failure>(_ body: (inout Value) throws(Failure) -> Result) throws(Failure) -> Result {
     pthread_mutex_lock(mutex)
     defer { pthread_mutex_unlock(mutex) }

@@ -26,6 +26,6 @@ struct GroupCommit {
 extension Sequence<Write> {
   /// What these add to each counter, so that a batch touches a counter once.
   var counts: [FunnelCounter: Int] {
-    Dictionary(lazy.flatMap(\.counters).map { ($0, 1) }, uniquingKeysWith: +)
+    Dictionary(lazy.flatMap { $0.counters }.map { ($0, 1) }, uniquingKeysWith: +)
   }
 }

@@ -1,4 +1,4 @@
-import Platform
+import Sessions
 import Testing
 
 struct CacheTests {

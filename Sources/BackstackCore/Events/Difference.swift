@@ -31,13 +31,11 @@ extension Event {
     }
     for router in new.routers {
       // Screens never change their order, so one pass over the old ones finds every survivor.
-      var survivors = router.screens.makeIterator()
-      for previous in old.screens(in: router.id) where causes.screens[previous.id] == nil {
-        while let screen = survivors.next() {
-          guard screen.id == previous.id else { continue }
-          if screen != previous { events.append(.screenUpdated(screen)) }
-          break
-        }
+      let (before, after) = (old.screens(in: router.id), router.screens)
+      var next = 0
+      for index in before.indices where causes.screens[before[index].id] == nil {
+        while next < after.count, after[next].id != before[index].id { next += 1 }
+        if next < after.count, after[next] != before[index] { events.append(.screenUpdated(after[next])) }
       }
     }
     if old.tab.map(ExactText.init) != new.tab.map(ExactText.init) { events.append(.tabSelected(new.tab)) }
@@ -73,7 +71,9 @@ extension Array where Element: Identifiable {
     var shared = 0
     while shared < count, shared < other.count, self[shared].id == other[shared].id { shared += 1 }
     guard shared < count else { return [] }
-    let remaining = Set(other[shared...].lazy.map(\.id))
+    guard shared < other.count else { return [Int](shared..<count) }
+    // Not a key path, which generic code would build anew on each call.
+    let remaining = Set(other[shared...].lazy.map { $0.id })
     return (shared..<count).filter { !remaining.contains(self[$0].id) }
   }
 }

@@ -60,7 +60,9 @@ public struct JSONObject: Sendable, RandomAccessCollection {
 extension JSONObject: Equatable {
   /// Order does not matter.
   public static func == (left: JSONObject, right: JSONObject) -> Bool {
-    left.count == right.count && left.allSatisfy { right[$0.key] == $0.value }
+    // A value that no command has touched is still the same memory.
+    left.members.withUnsafeBytes { left in right.members.withUnsafeBytes { left.baseAddress == $0.baseAddress } }
+      || (left.count == right.count && left.allSatisfy { right[$0.key] == $0.value })
   }
 }
 

@@ -1,24 +1,11 @@
-/// A value that writes itself as JSON.
-package protocol JSONWritable {
-  func write(to writer: inout JSONWriter)
-}
-
-extension JSONWritable {
-  package var bytes: [UInt8] {
-    var writer = JSONWriter()
-    write(to: &writer)
-    return writer.bytes
-  }
-}
-
-/// Writes compact JSON straight into bytes: an answer costs a third of what it does through `JSONEncoder`.
-package struct JSONWriter {
-  package private(set) var bytes: [UInt8] = []
+/// Writes compact JSON straight into bytes, at a fraction of what `JSONEncoder` costs.
+package struct JSONWriter: ~Copyable {
+  private var buffer = ByteBuffer()
   private var needsComma = false
 
-  package init(capacity: Int = 1024) {
-    bytes.reserveCapacity(capacity)
-  }
+  package init() {}
+
+  package var bytes: [UInt8] { buffer.array }
 
   package mutating func object(_ members: (inout JSONWriter) -> Void) {
     container("{", "}", members)
@@ -32,17 +19,25 @@ package struct JSONWriter {
   package mutating func key(_ name: StaticString) {
     separate()
     put("\"")
-    name.withUTF8Buffer { bytes.append(contentsOf: $0) }
+    name.withUTF8Buffer { buffer.append($0) }
     put("\"")
     put(":")
     needsComma = false
   }
 
-  /// Writes nothing for nil.
-  package mutating func member(_ name: StaticString, _ value: (some JSONWritable)?) {
-    guard let value else { return }
+  package mutating func member(_ name: StaticString, _ value: some JSONWritable) {
     key(name)
     value.write(to: &self)
+  }
+
+  /// Writes nothing for nil.
+  package mutating func member(_ name: StaticString, _ value: (some JSONWritable)?) {
+    if let value { member(name, value) }
+  }
+
+  /// The commonest case, which other modules can call with no lookup of generic metadata.
+  package mutating func member(_ name: StaticString, _ value: String?) {
+    if let value { member(name, value) }
   }
 
   /// Writes nothing for false.
@@ -55,47 +50,63 @@ package struct JSONWriter {
     if !value.isEmpty { member(name, value) }
   }
 
-  fileprivate mutating func key(escaping name: String) {
+  mutating func key(escaping name: String) {
     string(name)
     put(":")
     needsComma = false
   }
 
-  fileprivate mutating func token(_ text: String) {
+  /// Copies what another writer has made.
+  mutating func value(written json: [UInt8]) {
     separate()
-    bytes.append(contentsOf: text.utf8)
+    json.withUnsafeBufferPointer { buffer.append($0) }
   }
 
-  fileprivate mutating func string(_ text: String) {
+  mutating func token(_ text: String) {
+    separate()
+    put(text: text)
+  }
+
+  mutating func integer(_ number: Int64) {
+    separate()
+    if number < 0 { put("-") }
+    buffer.append(decimal: number.magnitude)
+  }
+
+  mutating func string(_ text: String) {
     separate()
     put("\"")
     var text = text
-    let wasPlain = text.withUTF8 { utf8 in
-      guard !utf8.contains(where: Self.mayNeedEscape) else { return false }
-      bytes.append(contentsOf: utf8)
-      return true
-    }
-    if !wasPlain {
-      for scalar in text.unicodeScalars { put(escaping: scalar) }
-    }
+    text.withUTF8 { put(escaping: $0) }
     put("\"")
   }
 
-  /// C2 and E2 begin the Unicode line breaks, at which some event stream readers split lines.
-  private static func mayNeedEscape(_ byte: UInt8) -> Bool {
-    byte < 0x20 || byte == UInt8(ascii: "\"") || byte == UInt8(ascii: "\\") || byte == 0xC2 || byte == 0xE2
+  /// Copies the runs between escapes whole. The Unicode line breaks are escaped because some stream readers split at them.
+  private mutating func put(escaping utf8: UnsafeBufferPointer<UInt8>) {
+    var runStart = 0
+    for index in utf8.indices {
+      let byte = utf8[index]
+      let scalar: Unicode.Scalar
+      switch byte {
+      case ..<0x20, UInt8(ascii: "\""), UInt8(ascii: "\\"): scalar = Unicode.Scalar(byte)
+      case 0xC2 where utf8[index + 1] == 0x85: scalar = "\u{85}"
+      case 0xE2 where utf8[index + 1] == 0x80 && utf8[index + 2] == 0xA8: scalar = "\u{2028}"
+      case 0xE2 where utf8[index + 1] == 0x80 && utf8[index + 2] == 0xA9: scalar = "\u{2029}"
+      default: continue
+      }
+      buffer.append(UnsafeBufferPointer(rebasing: utf8[runStart..<index]))
+      put(escapeOf: scalar)
+      runStart = index + UTF8.width(scalar)
+    }
+    buffer.append(UnsafeBufferPointer(rebasing: utf8[runStart...]))
   }
 
-  private mutating func put(escaping scalar: Unicode.Scalar) {
+  private mutating func put(escapeOf scalar: Unicode.Scalar) {
+    put("\\")
     switch scalar {
-    case "\"", "\\":
-      put("\\")
-      put(scalar)
-    case "\n": bytes.append(contentsOf: "\\n".utf8)
-    case "\0"..."\u{1F}", "\u{85}", "\u{2028}", "\u{2029}":
-      let digits = String(scalar.value, radix: 16)
-      bytes.append(contentsOf: "\\u\(String(repeating: "0", count: 4 - digits.count))\(digits)".utf8)
-    default: UTF8.encode(scalar) { bytes.append($0) }
+    case "\"", "\\": put(scalar)
+    case "\n": put("n")
+    default: put(text: "u" + String(0x10000 + scalar.value, radix: 16).dropFirst())
     }
   }
 
@@ -108,57 +119,19 @@ package struct JSONWriter {
     needsComma = true
   }
 
+  @inline(__always)
   private mutating func separate() {
     if needsComma { put(",") }
     needsComma = true
   }
 
+  @inline(__always)
   private mutating func put(_ ascii: Unicode.Scalar) {
-    bytes.append(UInt8(ascii: ascii))
-  }
-}
-
-extension String: JSONWritable {
-  package func write(to writer: inout JSONWriter) { writer.string(self) }
-}
-
-extension Int: JSONWritable {
-  package func write(to writer: inout JSONWriter) { writer.token(description) }
-}
-
-extension Bool: JSONWritable {
-  package func write(to writer: inout JSONWriter) { writer.token(description) }
-}
-
-extension Array: JSONWritable where Element: JSONWritable {
-  package func write(to writer: inout JSONWriter) {
-    writer.array { writer in forEach { $0.write(to: &writer) } }
-  }
-}
-
-extension JSONObject: JSONWritable {
-  package func write(to writer: inout JSONWriter) {
-    writer.object { writeMembers(to: &$0) }
+    buffer.append(UInt8(truncatingIfNeeded: ascii.value))
   }
 
-  package func writeMembers(to writer: inout JSONWriter) {
-    for (key, value) in self {
-      writer.key(escaping: key)
-      value.write(to: &writer)
-    }
-  }
-}
-
-extension JSON: JSONWritable {
-  package func write(to writer: inout JSONWriter) {
-    switch self {
-    case .null: writer.token("null")
-    case .bool(let value): value.write(to: &writer)
-    case .integer(let value): writer.token(value.description)
-    case .decimal(let literal): writer.token(literal.text)
-    case .string(let value): value.write(to: &writer)
-    case .array(let elements): elements.write(to: &writer)
-    case .object(let members): members.write(to: &writer)
-    }
+  private mutating func put(text: String) {
+    var text = text
+    text.withUTF8 { buffer.append($0) }
   }
 }

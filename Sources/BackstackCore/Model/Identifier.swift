@@ -10,6 +10,12 @@ public struct Identifier<Subject>: Hashable, Sendable, CustomStringConvertible, 
     description = text
   }
 
+  // Spelled out and inlinable, so that other modules compare and hash ids with no generic metadata.
+  @inlinable public static func == (left: Identifier, right: Identifier) -> Bool {
+    left.description == right.description
+  }
+  @inlinable public func hash(into hasher: inout Hasher) { hasher.combine(description) }
+
   package var quoted: String { description.quoted }
 }
 

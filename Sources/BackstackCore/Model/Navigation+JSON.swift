@@ -25,6 +25,15 @@ extension Navigation: JSONWritable {
 }
 
 extension Navigation {
+  /// Writes the new and the changed screens once, for this revision and later ones to copy.
+  package mutating func keepScreensAsJSON() {
+    for router in routers.indices {
+      for index in routers[router].screens.indices where routers[router].screens[index].json == nil {
+        routers[router].screens[index].json = routers[router].screens[index].bytes
+      }
+    }
+  }
+
   /// The members of a session that say where the user is.
   package func writeSessionMembers(to writer: inout JSONWriter) {
     writer.member("stack", stack)

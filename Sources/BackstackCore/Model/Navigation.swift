@@ -23,7 +23,7 @@ package struct Navigation: Equatable, Sendable {
   package var front: Router? { frontIndex.map { routers[$0] } }
   package var top: Screen? { front?.screens.last }
   package var stack: [String] { front?.screens.map(\.name) ?? [] }
-  package var screens: some Sequence<Screen> { routers.lazy.flatMap(\.screens) }
+  package var screens: some Sequence<Screen> { routers.lazy.flatMap { $0.screens } }
 
   /// The root router, or the selected tab's.
   package var selectedIndex: Int? { routers.firstIndex { $0.tab == tab && !$0.isModal } }

@@ -4,23 +4,26 @@ public struct Screen: Identifiable, Sendable {
   public let name: String
   /// Its owner.
   public let coordinator: Coordinator.ID
-  public package(set) var params: JSONObject
-  public package(set) var title: String?
-  public package(set) var hideBar: Bool
-  public package(set) var locked: Bool
+  public package(set) var params: JSONObject { didSet { json = nil } }
+  public package(set) var title: String? { didSet { json = nil } }
+  public package(set) var hideBar: Bool { didSet { json = nil } }
+  public package(set) var locked: Bool { didSet { json = nil } }
   /// The client's name for the animation that brought it, kept so that leaving can reverse it.
   public let transition: String?
   /// From an app file: the link that leads here.
-  public package(set) var url: String?
+  public package(set) var url: String? { didSet { json = nil } }
   /// From an app file: what the client should draw.
-  public package(set) var content: JSON?
+  public package(set) var content: JSON? { didSet { json = nil } }
   /// From an app file: the actions on offer, as clients get them.
-  package var offers: [JSON] = []
+  package var offers: [JSON] = [] { didSet { json = nil } }
+  /// Itself as JSON. Every command writes every screen twice, and changes few of them.
+  var json: [UInt8]?
 }
 
 extension Screen: Equatable {
   public static func == (left: Screen, right: Screen) -> Bool {
-    left.id == right.id && left.name == right.name && left.coordinator == right.coordinator
+    if let json = left.json, json == right.json { return true }
+    return left.id == right.id && left.name == right.name && left.coordinator == right.coordinator
       && left.params == right.params && left.title.map(ExactText.init) == right.title.map(ExactText.init)
       && left.hideBar == right.hideBar && left.locked == right.locked && left.transition == right.transition
       && left.url == right.url && left.content == right.content && left.offers == right.offers
@@ -37,6 +40,7 @@ extension Screen: JSONWritable {
   }
 
   package func write(to writer: inout JSONWriter) {
+    if let json { return writer.value(written: json) }
     writer.object {
       $0.member("id", id)
       $0.member("name", name)

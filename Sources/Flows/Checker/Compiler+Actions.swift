@@ -4,7 +4,9 @@ extension Compiler {
   func actions(_ node: YAMLNode?, at place: Place) -> [Action] {
     namedEntries(node, "actions").map { name, key, value in
       defined[.action, default: Names()].insert(name)
-      return action(name, line: key.line, value, at: place.under("actions", name))
+      var action = action(name, line: key.line, value, at: place.under("actions", name))
+      action.fixAppearance()
+      return action
     }
   }
 

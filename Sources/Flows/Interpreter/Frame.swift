@@ -36,9 +36,7 @@ extension Interpreter {
     let flow = flow ?? FlowState()
     return Scope(
       context: .object(withSecrets ? state.context : state.context.withoutSecret), client: .object(state.client),
-      session: [
-        "id": .string(occasion.sessionID), "user": user.map(JSON.string) ?? .null, "idle": JSON(occasion.idle),
-      ],
+      session: sessionValue,
       now: JSON(occasion.now), input: .object(flow.input),
       state: .object(withSecrets ? flow.state : flow.state.withoutSecret), locals: locals)
   }

@@ -18,7 +18,8 @@ extension Interpreter {
           continue
         }
         let offers = offers(on: screen, of: owner.flow, inheriting: owner.offers)
-        routers[router].screens[index] = try appearance(of: screen, definition, offers: offers)
+        let refreshed = try appearance(of: screen, definition, offers: offers)
+        if refreshed != screen { routers[router].screens[index] = refreshed }
       }
     }
     edit { $0.routers = routers }
@@ -37,8 +38,8 @@ extension Interpreter {
   ) throws(Problem) -> Screen {
     let scope = scope(state.flows[screen.coordinator], locals: [.params: .object(screen.params)])
     var screen = screen
-    screen.title = text(definition.title, in: scope)
-    screen.url = text(definition.url, in: scope) { $0.percentEncoded }
+    screen.title = definition.title?.label(in: scope, meter: &budget.meter)
+    screen.url = definition.url?.label(in: scope, meter: &budget.meter) { $0.percentEncoded }
     let content = displayed(definition.content, in: scope)
     screen.content = content.isBlank ? nil : content
     screen.hideBar = definition.hideBar
@@ -49,33 +50,13 @@ extension Interpreter {
   }
 
   private mutating func appearance(of offer: Offer) -> JSON {
-    let action = offer.action
-    guard action.label != nil || !action.fields.isEmpty else { return ["name": .string(action.name)] }
-    let scope = scope(state.flows[offer.coordinator], locals: offer.locals)
-    let fields = action.fields.map { appearance(of: $0, in: scope) }
-    return .object([
-      "name": .string(action.name), "label": text(action.label, in: scope).map(JSON.string),
-      "data": fields.isEmpty ? nil : .array(fields),
-    ])
-  }
-
-  private mutating func appearance(of field: DataField, in scope: Scope) -> JSON {
-    let value = displayed(field.value, in: scope)
-    return .object([
-      "name": .string(field.name), "type": .string(field.kind.rawValue), "optional": field.isOptional ? true : nil,
-      "label": text(field.label, in: scope).map(JSON.string), "value": value.isNull ? nil : value,
-      "enum": field.choices.map { .array(displayed($0, in: scope).array ?? []) },
-      "minimum": field.minimum, "maximum": field.maximum, "minLength": field.minLength.map(JSON.init),
-      "maxLength": field.maxLength.map(JSON.init), "format": field.format.map { .string($0.rawValue) },
-    ])
-  }
-
-  private mutating func text(
-    _ template: Template?, in scope: Scope, escaping escape: (String) -> String = { $0 }
-  ) -> String? {
-    guard let template else { return nil }
-    let text = template.displayText(in: scope, meter: &budget.meter, escaping: escape)
-    return text.isEmpty ? nil : text
+    guard let (appearance, cost) = offer.action.fixedAppearance else {
+      return offer.action.appearance(
+        in: scope(state.flows[offer.coordinator], locals: offer.locals), meter: &budget.meter)
+    }
+    // It is shared here, but written out for each screen. The caller looks at the meter.
+    try? budget.meter.charge(bytes: cost)
+    return appearance
   }
 
   /// A lock that fails holds.

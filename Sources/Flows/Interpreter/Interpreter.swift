@@ -3,12 +3,14 @@ import BackstackCore
 /// Runs one command against an app. It is a value and does no I/O: after a throw, drop it and nothing has happened.
 package struct Interpreter {
   package internal(set) var state: AppState
-  package internal(set) var user: String?
+  package internal(set) var user: String? { didSet { sessionValue = occasion.session(user: user) } }
   package internal(set) var reached: [Landmark] = []
 
   var app: App
   var transaction: Transaction
-  var occasion: Occasion
+  var occasion: Occasion { didSet { sessionValue = occasion.session(user: user) } }
+  /// What expressions read as `session`. Each of a command's many scopes shares it.
+  private(set) var sessionValue: JSON
   var budget = Budget()
   var callPolicy = CallPolicy.any
   var stage: Stage?
@@ -21,6 +23,7 @@ package struct Interpreter {
     self.state = state
     self.user = user
     self.occasion = occasion
+    sessionValue = occasion.session(user: user)
     transaction = Transaction(navigation)
     agenda.shownTop = navigation.top?.id
   }

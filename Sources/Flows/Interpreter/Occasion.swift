@@ -17,6 +17,10 @@ package struct Occasion: Sendable {
     self.now = now
     self.idle = idle
   }
+
+  func session(user: String?) -> JSON {
+    ["id": .string(sessionID), "user": user.map(JSON.string) ?? .null, "idle": JSON(idle)]
+  }
 }
 
 package struct AppVersion: Sendable {

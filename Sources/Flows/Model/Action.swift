@@ -8,6 +8,8 @@ package struct Action: Sendable {
   var condition: Expression?
   var fields: [DataField] = []
   var steps: [Step] = []
+  /// What clients see of it, if that never changes.
+  var fixedAppearance: (json: JSON, bytes: Int)?
 }
 
 /// One value that comes with an action.

@@ -26,7 +26,7 @@ extension JSONObject {
 
   var withoutSecret: JSONObject {
     var visible = self
-    _ = visible.removeSecret()
+    visible[Self.secretKey] = nil
     return visible
   }
 

@@ -23,9 +23,10 @@ extension Draft {
           ending.writeMembers(to: &$0)
         }
       }
+      let body = writer.bytes
       // A coordinator ends once, so its id names the message.
       return (0..<webhookReceivers).map {
-        Webhook(receiver: $0, id: "msg_\(session.id)_\(id)", body: writer.bytes, queuedAt: session.touchedAt)
+        Webhook(receiver: $0, id: "msg_\(session.id)_\(id)", body: body, queuedAt: session.touchedAt)
       }
     }
   }

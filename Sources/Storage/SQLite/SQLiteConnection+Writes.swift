@@ -11,7 +11,7 @@ extension SQLiteConnection {
   /// Says of each write whether it was applied.
   func apply(_ writes: [Write]) throws -> [Bool] {
     let applied = try writes.map(apply)
-    let stored = zip(writes, applied).lazy.filter(\.1).map(\.0)
+    let stored = zip(writes, applied).lazy.filter { $0.1 }.map { $0.0 }
     for write in stored {
       for webhook in write.webhooks { try queue(webhook, for: write.row.id) }
     }

@@ -3,11 +3,7 @@ import Sessions
 
 extension SQLiteStore {
   package func session(_ id: Session.ID) async throws(StoreError) -> SessionRow? {
-    try await reader.run {
-      try $0.query(
-        "SELECT id, version, user, app, expires_at, state, ledger FROM sessions WHERE id = ?", id, read: \.session
-      ).first
-    }
+    try await rows.submit(id)
   }
 
   package func sessions(matching filter: SessionFilter) async throws(StoreError) -> [(position: Int, row: SessionRow)] {
@@ -55,6 +51,11 @@ extension SQLiteStore {
 }
 
 extension SQLiteConnection {
+  func session(_ id: Session.ID) throws -> SessionRow? {
+    try query("SELECT id, version, user, app, expires_at, state, ledger FROM sessions WHERE id = ?", id) { $0.session }
+      .first
+  }
+
   func chapter(_ first: Int, of id: Session.ID) throws -> Chapter? {
     let rows = try query(
       """

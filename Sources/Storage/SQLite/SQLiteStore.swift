@@ -10,6 +10,8 @@ package final class SQLiteStore: Sendable {
 
   let writer: Worker<SQLiteConnection>
   let reader: Worker<SQLiteConnection>
+  /// These go through the writer, whose page cache no commit empties, and which is about to write those very pages.
+  let rows: Batcher<Session.ID, SessionRow?>
   private let commits: GroupCommit
   private let checkpointer: Checkpointer?
   private let lock: FileLock?
@@ -34,6 +36,9 @@ package final class SQLiteStore: Sendable {
       } catch {
         throw DatabaseError("cannot open the store \(name): \(error)")
       }
+    }
+    rows = Batcher(on: writer.queue) { [writer] ids in
+      try writer.onQueue { database in try database.transaction(writing: false) { try ids.map(database.session) } }
     }
     commits = GroupCommit(on: writer.queue) { [writer, checkpointer] writes in
       try writer.onQueue { database in

@@ -1,3 +1,5 @@
+import Platform
+
 /// Keeps the most recently used values within a budget.
 ///
 /// Two generations stand in for an LRU list: what is used moves to the young one, and when that holds half the

@@ -1,0 +1,44 @@
+/// Bytes that only grow. It has one owner, so an append skips the check for sharing that an array makes each time.
+struct ByteBuffer: ~Copyable {
+  private var storage = UnsafeMutableRawPointer.allocate(byteCount: 1000, alignment: 1)
+  private var capacity = 1000
+  private var count = 0
+
+  deinit {
+    storage.deallocate()
+  }
+
+  var array: [UInt8] { Array(UnsafeRawBufferPointer(start: storage, count: count)) }
+
+  @inline(__always)
+  mutating func append(_ byte: UInt8) {
+    extend(by: 1).storeBytes(of: byte, as: UInt8.self)
+  }
+
+  @inline(__always)
+  mutating func append(_ bytes: UnsafeBufferPointer<UInt8>) {
+    if let start = bytes.baseAddress { extend(by: bytes.count).copyMemory(from: start, byteCount: bytes.count) }
+  }
+
+  mutating func append(decimal number: UInt64) {
+    if number >= 10 { append(decimal: number / 10) }
+    append(UInt8(ascii: "0") + UInt8(number % 10))
+  }
+
+  /// The next `length` bytes, which the caller must fill.
+  @inline(__always)
+  private mutating func extend(by length: Int) -> UnsafeMutableRawPointer {
+    if length > capacity - count { grow(by: length) }
+    defer { count += length }
+    return storage + count
+  }
+
+  @inline(never)
+  private mutating func grow(by length: Int) {
+    capacity = max(4 * capacity, count + length)
+    let larger = UnsafeMutableRawPointer.allocate(byteCount: capacity, alignment: 1)
+    larger.copyMemory(from: storage, byteCount: count)
+    storage.deallocate()
+    storage = larger
+  }
+}
