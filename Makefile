@@ -5,7 +5,7 @@ EXAMPLE_PACKAGES := curl jq
 TEST_PACKAGES := $(EXAMPLE_PACKAGES) git nginx-light node-typescript openssl postgresql python3-venv
 DEMO_PACKAGES := python3
 PACKAGING_PACKAGES := debian-archive-keyring debootstrap iproute2
-BENCH_PACKAGES := gcc postgresql python3 wrk
+BENCH_PACKAGES := gcc postgresql python3 wrk $(if $(shell command -v node),,nodejs)
 
 # Ubuntu's chromium package is only a stub for a snap, so Playwright fetches its own build there.
 UBUNTU := $(shell grep -sE '^ID(_LIKE)?=.*ubuntu' /etc/os-release)

@@ -8,3 +8,5 @@ class Figure:
     name: str
     value: float
     unit: str
+    at_most: float | None = None
+    """Its target, if it has one."""

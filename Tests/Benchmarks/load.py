@@ -4,7 +4,9 @@ import json
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 
+from .figure import Figure
 from .process import BenchmarkError, Process
 
 
@@ -24,6 +26,20 @@ class Measurement:
     megabytes: float
     answer_bytes: float
     failures: int
+    figures: tuple[Figure, ...] = ()
+
+    @staticmethod
+    def median_of(rounds: "list[Measurement]") -> "Measurement":
+        """Failures are added up, so that none is hidden."""
+        return Measurement(
+            per_second=median(each.per_second for each in rounds),
+            p50_ms=median(each.p50_ms for each in rounds),
+            p99_ms=median(each.p99_ms for each in rounds),
+            cpu_microseconds=median(each.cpu_microseconds for each in rounds),
+            megabytes=median(each.megabytes for each in rounds),
+            answer_bytes=median(each.answer_bytes for each in rounds),
+            failures=sum(each.failures for each in rounds),
+        )
 
 
 def measure(server: Process, load: Load, seconds: int) -> Measurement:

@@ -2,7 +2,9 @@
 
 import os
 import re
+import resource
 import subprocess
+import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,9 +22,11 @@ class Process:
 
     def cpu_seconds(self) -> float:
         """User and system time of all threads so far."""
-        after_name = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        user, system = after_name[11:13]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+        # The id that clock_getcpuclockid(3) gives on Linux. /proc counts only hundredths of a second.
+        return time.clock_gettime(~self.pid << 3 | 2)
+
+    def open_files(self) -> int:
+        return sum(1 for _ in Path(f"/proc/{self.pid}/fd").iterdir())
 
     def peak_megabytes(self) -> float:
         return self._kilobytes("VmHWM") / 1024
@@ -33,6 +37,14 @@ class Process:
     def _kilobytes(self, field: str) -> int:
         status = Path(f"/proc/{self.pid}/status").read_text()
         return int(status.partition(f"{field}:")[2].split()[0])
+
+
+def allow_open_files(count: int) -> None:
+    """For this process and those it starts."""
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if most < count:
+        raise BenchmarkError(f"the run needs {count:,} open files, and `ulimit -Hn` allows {most:,} (see --streams)")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 @contextmanager

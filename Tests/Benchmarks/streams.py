@@ -1,44 +1,72 @@
 """What an idle event stream costs, and how soon a stream hears of a command."""
 
 import json
-import resource
 import select
 import socket
 import time
-from contextlib import ExitStack, closing
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from http.client import HTTPConnection
 
-from . import sessions
+from . import database, sessions
+from .bench import Bench
 from .figure import Figure
 from .process import BenchmarkError, Process
 
 PATIENCE_SECONDS = 30
-SPARE_DESCRIPTORS = 100
 
 
-def idle_memory(server: Process, count: int) -> list[Figure]:
+def idle_memory(bench: Bench) -> list[Figure]:
     """One stream to a session. The sessions are made first, so that their memory is not counted."""
-    _allow_open_files(count + SPARE_DESCRIPTORS)
-    ids = sessions.create(server, count)
-    before = server.resident_kilobytes()
+    with bench.backstack() as server:
+        ids = sessions.create(server, bench.stream_count)
+        before = server.resident_kilobytes()
+        with held_open(server, ids) as streams:
+            # A heartbeat on each shows that all are still open, and takes in whatever sending one costs.
+            for stream in streams:
+                _read_past(stream, b"\n\n")
+            growth = server.resident_kilobytes() - before
+    return [Figure(f"memory of each of {len(ids):,} idle streams", growth / len(ids), "KB")]
+
+
+def delay_on_one_node(bench: Bench) -> list[Figure]:
+    with bench.backstack() as server:
+        return _delay(server, server, bench.seconds)
+
+
+def delay_across_nodes(bench: Bench) -> list[Figure]:
+    with database.fresh(bench.directory) as env, bench.serve(env=env) as one, bench.serve(env=env) as other:
+        return _delay(one, other, bench.seconds)
+
+
+@contextmanager
+def held_open(server: Process, ids: list[str]) -> Iterator[list[socket.socket]]:
     with ExitStack() as opened:
-        streams = [opened.enter_context(_open(server, session)) for session in ids]
-        # A heartbeat on each shows that all are still open, and takes in whatever sending one costs.
-        for stream in streams:
-            _read_past(stream, b"\n\n")
-        growth = server.resident_kilobytes() - before
-    return [Figure(f"memory of each of {count:,} idle streams", growth / count, "KB")]
+        yield [opened.enter_context(open_stream(server, session)) for session in ids]
 
 
-def delay(server: Process, streamer: Process, seconds: int) -> list[Figure]:
+def drain(stream: socket.socket) -> bool:
+    """Reads what has arrived, without waiting, and tells whether the stream goes on."""
+    stream.setblocking(False)
+    try:
+        while (piece := stream.recv(65536)) and b"event: end" not in piece:
+            pass
+    except BlockingIOError:
+        return True
+    except ConnectionError:
+        pass
+    return False
+
+
+def _delay(server: Process, streamer: Process, seconds: int) -> list[Figure]:
     """One command at a time, on a session with one reader. `streamer` is `server`, or another node."""
     [session] = sessions.create(server, 1)
     delays: list[float] = []
     client = HTTPConnection(server.address, timeout=PATIENCE_SECONDS)
-    with _open(streamer, session) as stream, closing(client):
+    with open_stream(streamer, session) as stream, closing(client):
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
-            for command, body in (("push", sessions.PUSH), ("back", {})):
+            for command, body in sessions.PUSH_AND_BACK:
                 client.request("POST", f"/v1/sessions/{session}/{command}", json.dumps(body).encode())
                 delays.append(_time_between_answer_and_message(client, stream) * 1e3)
     delays.sort()
@@ -65,7 +93,7 @@ def _time_between_answer_and_message(client: HTTPConnection, stream: socket.sock
     return seconds
 
 
-def _open(server: Process, session: str) -> socket.socket:
+def open_stream(server: Process, session: str) -> socket.socket:
     """A stream whose snapshot has been read."""
     host, _, port = server.address.partition(":")
     stream = socket.create_connection((host, int(port)), PATIENCE_SECONDS)
@@ -82,10 +110,3 @@ def _read_past(stream: socket.socket, *marks: bytes) -> bytes:
             raise BenchmarkError("the server closed a stream")
         received += piece
     return received
-
-
-def _allow_open_files(count: int) -> None:
-    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if most < count:
-        raise BenchmarkError(f"the streams need {count:,} open files, and `ulimit -Hn` allows {most:,}")
-    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
