@@ -11,6 +11,7 @@ import pytest
 pytest.register_assert_rewrite("harness")
 
 from harness import AppSession, Client, Server, Session, app_file, put_app  # noqa: E402
+from harness.backend import Backend  # noqa: E402
 from harness.cluster import Cluster, node_environment  # noqa: E402
 from harness.postgres import Postgres  # noqa: E402
 
@@ -94,6 +95,20 @@ def client(server: Server) -> Iterator[Client]:
 def session(client: Client) -> Session:
     """A new session on its first screen, `home`."""
     return Session.create(client)
+
+
+@pytest.fixture
+def bank() -> Iterator[Backend]:
+    """A service for one test's calls."""
+    with Backend() as backend:
+        yield backend
+
+
+@pytest.fixture(scope="module")
+def listening() -> Iterator[Backend]:
+    """A backend that lasts as long as a module's server, which is started with its address."""
+    with Backend() as backend:
+        yield backend
 
 
 @pytest.fixture

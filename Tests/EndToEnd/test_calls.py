@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, unquote
 import pytest
 
 from harness import wait_until
-from harness.backend import Backend, LastWords, dead_url, documented, reply
+from harness.backend import LastWords, dead_url, documented, reply
 
 SIGNING_SECRET = "5a" * 32
 MEBIBYTE = 1 << 20
@@ -29,12 +29,6 @@ def outcome(app, **data):
     """The handler that ran, and the `status` and `result` that it saw."""
     app.act("go", **data)
     return app.context["got"]
-
-
-@pytest.fixture(scope="module")
-def listening():
-    with Backend() as backend:
-        yield backend
 
 
 @pytest.fixture

@@ -29,12 +29,6 @@ def call(server):
     return app.notes
 
 
-@pytest.fixture
-def bank():
-    with Backend() as backend:
-        yield backend
-
-
 def check_operators_headers(bank):
     (request,) = bank.requests
     sent = [request.headers.get_all(name) for name in ("Authorization", "X-Tenant", "X-App")]

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from harness import AppSession, Session, app_file, put_app, wait_until
-from harness.backend import Backend
 
 FLOWS = """
 main:
@@ -20,12 +19,6 @@ main:
 """
 KEY = {"Idempotency-Key": "tap"}
 CROWD = 200
-
-
-@pytest.fixture
-def bank():
-    with Backend() as backend:
-        yield backend
 
 
 @pytest.fixture

@@ -6,17 +6,11 @@ from concurrent.futures import ThreadPoolExecutor, wait
 import pytest
 
 from harness import AppSession, app_file, put_app
-from harness.backend import Backend, reply
+from harness.backend import reply
 
 PAY = "[{call: {service: bank, path: /pay, timeout: %d}, on: {ok: [push: receipt]}}]"
 KEY = {"Idempotency-Key": "tap"}
 LEASE_MARGIN_SECONDS = 5
-
-
-@pytest.fixture
-def bank():
-    with Backend() as backend:
-        yield backend
 
 
 @pytest.fixture

@@ -5,13 +5,11 @@ import re
 import shlex
 import subprocess
 from dataclasses import dataclass
-from pathlib import Path
 
 import pytest
 
-from harness.server import BINARY, child_environment
+from harness.server import BINARY, PROJECT, child_environment
 
-PROJECT = Path(__file__).resolve().parents[2]
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").rglob("*.md"))]
 DOCUMENTED_ADDRESS = "127.0.0.1:8080"
 ELISION = "…"

@@ -2,13 +2,13 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 from jsonschema import Draft7Validator
 from ruamel.yaml import YAML
 
-PROJECT = Path(__file__).resolve().parents[2]
+from harness.server import PROJECT
+
 SCHEMA_FILE = PROJECT / "Public/app.schema.json"
 SCHEMA = json.loads(SCHEMA_FILE.read_text())
 EXAMPLES = sorted(path for path in PROJECT.glob("Public/examples/*.yaml") if not path.name.endswith(".test.yaml"))

@@ -33,12 +33,6 @@ appeal: {start: form, screens: {form: {}}}
 """
 
 
-@pytest.fixture(scope="module")
-def listening():
-    with Backend() as backend:
-        yield backend
-
-
 @pytest.fixture
 def receiver(listening):
     listening.reset()
