@@ -148,7 +148,7 @@ final class Connection: @unchecked Sendable {
   private func move(to next: Phase) {
     if case .responding(isSuspended: true) = phase {
       MHD_resume_connection(handle)
-      daemon.hasResumedConnection = true
+      daemon.needsRun = true
     }
     if case .streaming(let writer) = phase { writer.end() }
     phase = next

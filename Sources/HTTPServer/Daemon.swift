@@ -13,14 +13,18 @@ final class Daemon {
   private(set) var connections: [Int32: Connection] = [:]
   /// Answers close their connections, and idle ones are dropped.
   var isDraining = false
-  /// libmicrohttpd does not count a connection resumed during a run as work left to do.
-  var hasResumedConnection = false
+  /// For work that libmicrohttpd does not count as such: a ready socket, or a connection that was added or resumed.
+  var needsRun = false
+  /// Adopted, but in `connections` only after the next run.
+  private var arrivals = 0
   private var handle: OpaquePointer?
 
-  init(_ configuration: Server.Configuration, responder: any Responder, executor: LoopExecutor) throws(SystemError) {
+  init(
+    _ configuration: Server.Configuration, responder: any Responder, executor: LoopExecutor, lingering: LingeringSockets
+  ) throws(SystemError) {
     self.responder = responder
     self.executor = executor
-    lingering = LingeringSockets(patience: configuration.requestDeadline)
+    self.lingering = lingering
     let context = Unmanaged.passUnretained(self).toOpaque()
     let idleSeconds = UInt32(min(max((configuration.idleTimeout / .seconds(1)).rounded(.up), 1), 1_000_000))
     let options: [[any CVarArg]] = [
@@ -42,23 +46,26 @@ final class Daemon {
     stop()
   }
 
+  var connectionCount: Int { connections.count + arrivals }
+
   /// Readable when a socket is ready.
   var descriptor: Int32 { mhd_epoll_descriptor(handle) }
 
   /// Whether `run` has more to do without waiting for a socket.
   var hasWork: Bool {
     var milliseconds: UInt64 = 0
-    return hasResumedConnection || (MHD_get_timeout(handle, &milliseconds) == .YES && milliseconds == 0)
+    return needsRun || (MHD_get_timeout(handle, &milliseconds) == .YES && milliseconds == 0)
   }
 
   /// Takes over `socket`. libmicrohttpd closes it even if it fails.
   func adopt(_ socket: Int32, from peer: SocketAddress) {
+    (needsRun, arrivals) = (true, arrivals + 1)
     _ = peer.withPointer { MHD_add_connection(handle, socket, $0, $1) }
   }
 
   /// Does what can be done without waiting.
   func run() {
-    hasResumedConnection = false
+    (needsRun, arrivals) = (false, 0)
     MHD_run(handle)
   }
 
@@ -69,7 +76,6 @@ final class Daemon {
     run()
     MHD_stop_daemon(handle)
     handle = nil
-    lingering.closeAll()
   }
 
   private static let onConnection: MHD_NotifyConnectionCallback = { context, handle, socketContext, event in

@@ -46,15 +46,15 @@ final class LoopExecutor: TaskExecutor, @unchecked Sendable {
     batch.removeAll(keepingCapacity: true)
   }
 
-  /// Blocks until there is a job, one of `descriptors` is ready, or the time is up.
+  /// Blocks until there is a job, one of `descriptors` is ready, or the time is up. It always notes which are ready.
   func sleep(watching descriptors: inout [pollfd], milliseconds: Int32) {
-    let hasJobs = shared.withLock { shared in
-      if shared.jobs.isEmpty { shared.loop = .asleep }
-      return !shared.jobs.isEmpty
+    let mayBlock = shared.withLock { shared in
+      guard shared.jobs.isEmpty, milliseconds > 0 else { return false }
+      shared.loop = .asleep
+      return true
     }
-    if hasJobs { return }
     descriptors.append(pollfd(reading: wakeup.descriptor))
-    poll(&descriptors, nfds_t(descriptors.count), milliseconds)
+    poll(&descriptors, nfds_t(descriptors.count), mayBlock ? milliseconds : 0)
     shared.withLock { $0.loop = .awake }
     if descriptors.removeLast().revents != 0 { wakeup.reset() }
   }

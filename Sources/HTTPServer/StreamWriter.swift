@@ -74,7 +74,7 @@ final class StreamWriter: @unchecked Sendable {
     guard isSuspended else { return }
     isSuspended = false
     MHD_resume_connection(connection)
-    daemon.hasResumedConnection = true
+    daemon.needsRun = true
   }
 
   private static let onRead: MHD_ContentReaderCallback = { context, _, buffer, capacity in
