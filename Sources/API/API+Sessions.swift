@@ -27,7 +27,10 @@ extension API {
       try await previewing(ifAskedBy: request) { try await sessions.perform(name, on: request.sessionID, submission) })
   }
 
-  func readSession(_ request: Request) async throws -> Response {
+  func readSession(_ request: Request, for caller: Caller) async throws -> Response {
+    let wantsPreviews = try request.isOn("preview")
+    // Previews cost as much as a command.
+    if wantsPreviews, let token = caller.token { try configuration.quotas.takeCommand(for: token) }
     let answer =
       if let revision = try request.number("revision", atLeast: 0) {
         try await offLoop { try await sessions.session(request.sessionID, at: revision) }
@@ -36,7 +39,7 @@ extension API {
           try await sessions.session(request.sessionID, inspecting: request.isOn("inspect"))
         }
       }
-    guard request.alreadyHas(tag: answer.revision.description) else { return Response(answer) }
+    guard !wantsPreviews, request.alreadyHas(tag: answer.revision.description) else { return Response(answer) }
     return Response(status: 304, headers: [Response.noStore, ("ETag", "\"\(answer.revision)\"")])
   }
 
@@ -73,6 +76,8 @@ extension API {
 
   /// A mistyped `preview` is refused before anything has happened.
   private func previewing(ifAskedBy request: Request, _ answer: () async throws -> Answer) async throws -> Answer {
-    try await request.isOn("preview") ? sessions.addingPreviews(to: answer()) : answer()
+    guard try request.isOn("preview") else { return try await answer() }
+    let plain = try await answer()
+    return await offLoop { await sessions.addingPreviews(to: plain) }
   }
 }

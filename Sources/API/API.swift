@@ -65,7 +65,7 @@ package final class API: Responder {
   private func respond(to request: Request, at route: Route, for caller: Caller) async throws -> Response {
     switch route {
     case .command: return try await command(request, for: caller)
-    case .readSession: return try await readSession(request)
+    case .readSession: return try await readSession(request, for: caller)
     case .deleteSession: return try await deleteSession(request, for: caller)
     case .history: return try await history(request)
     case .events: return try await events(request, for: caller)

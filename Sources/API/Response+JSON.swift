@@ -6,8 +6,8 @@ extension Response {
   static let noStore = (name: "Cache-Control", value: "no-store")
   static let noContent = Response(status: 204, headers: [noStore])
 
-  init(json: some JSONWritable, status: Int = 200, type: String = "application/json") {
-    self.init(status: status, headers: [("Content-Type", type), Self.noStore], body: json.bytes)
+  init(json: some JSONWritable, status: Int = 200) {
+    self.init(status: status, headers: [("Content-Type", "application/json"), Self.noStore], body: json.bytes)
   }
 
   init(_ answer: Answer, status: Int = 200) {

@@ -2,8 +2,8 @@ import Glibc
 
 /// A failed system call, as one line for an operator.
 package struct SystemError: Error, CustomStringConvertible {
-  package let attempt: String
-  package let code: Int32
+  private let attempt: String
+  private let code: Int32
 
   package init(_ attempt: String, code: Int32 = errno) {
     self.attempt = attempt

@@ -31,7 +31,8 @@ struct Draft {
   }
 
   var isCreation: Bool { original.revision == 0 }
-  var changesUser: Bool { session.user != original.user }
+  /// By bytes, as the store compares them.
+  var changesUser: Bool { !(session.user ?? "").utf8.elementsEqual((original.user ?? "").utf8) }
 
   var answer: Answer {
     var answer = session.answer

@@ -3,10 +3,10 @@ import Platform
 
 /// The store, the cache in front of it, and the turns that keep the two in step.
 ///
-/// Only the holder of a session's turn puts it in the cache, so an old copy can never overwrite a newer one. With a
-/// shared store no copy is trusted: the row is read each time, and the cache only saves parsing it.
+/// With a store of its own, only the holder of a session's turn puts it in the cache, so an old copy never overwrites a
+/// newer one. With a shared store no copy is trusted: the row is read each time, and the cache only saves parsing it.
 final class Repository: Sendable {
-  private static let patience = Duration.seconds(5)
+  static let patience = Duration.seconds(5)
 
   let store: any Store
   let shared: (any SharedStore)?
@@ -22,7 +22,7 @@ final class Repository: Sendable {
     shared?.onChange { [audience] in audience.tell($0, .lookAgain) }
   }
 
-  /// The session as last committed. It does not wait for a command that is under way.
+  /// The session as last committed. It does not wait for the session's turn.
   func read(_ id: Session.ID) async throws -> Session? {
     if shared == nil, let session = cache[id] { return session }
     guard shared == nil, turns.takeIfFree(id) else { return try await fetch(id, caching: shared != nil) }

@@ -30,6 +30,7 @@ package struct Session: Sendable {
   var isUnused = false
   /// What its tokens must carry. It is random, so that the server's secret alone cannot make one.
   var tokenEpoch: Int
+  var hasRevoked = false
   var lease: Lease?
   /// Set in the remains of a session, whose navigation is still as it was before the end.
   var endedBecause: Reason?
@@ -70,7 +71,8 @@ extension Session {
         ttl: fields.required("ttl"),
         updatedAt: Timestamp(milliseconds: fields.required("updatedAt")),
         touchedAt: Timestamp(milliseconds: fields.required("touchedAt")),
-        isUnused: fields.flag("unused"), tokenEpoch: ledger.next(), lease: fields.ifPresent("lease", Lease.init),
+        isUnused: fields.flag("unused"), tokenEpoch: ledger.next(), hasRevoked: fields.flag("revoked"),
+        lease: fields.ifPresent("lease", Lease.init),
         endedBecause: fields.optional("ended"), history: HistoryIndex(&ledger),
         receipts: Receipts(&ledger))
     }
@@ -87,6 +89,7 @@ extension Session {
       $0.member("app", app)
       $0.member("secrets", sealedSecrets)
       $0.flag("unused", isUnused)
+      $0.flag("revoked", hasRevoked)
       $0.member("lease", lease)
       $0.member("ended", endedBecause)
     }

@@ -13,7 +13,7 @@ extension SessionService {
     }
     let attempt = Attempt(
       key: key, command: "create", body: body, secret: body["app"]?.string == nil ? nil : keys.fingerprints)
-    guard await creationTurns.take(attempt.key, for: key, within: .seconds(5)) else { throw Problem.busy }
+    guard await creationTurns.take(attempt.key, for: key, within: Repository.patience) else { throw Problem.busy }
     defer { creationTurns.release(attempt.key) }
     while true {
       guard let creation = try await store.creation(key: attempt.key, at: clock()) else {
@@ -41,18 +41,20 @@ extension SessionService {
       id: .random(), user: user, ttl: ttl, updatedAt: now, touchedAt: now, tokenEpoch: Crypto.randomInteger())
     var draft = Draft(empty, at: now, attempt: attempt, webhookReceivers: webhookReceivers)
     draft.session.isUnused = byStranger
-    if hasApp {
-      try await repository.releasingLease(of: &draft) { try await startApp(fields, on: &$0) }
-    } else {
-      try draft.run(CommandRequest(.single(.reset(Base(fields, defaultScreen: "home")))))
-    }
-    draft.animated = animated
     let creation = attempt.map {
       Creation(
-        key: $0.key, fingerprint: $0.fingerprint, session: draft.session.id,
+        key: $0.key, fingerprint: $0.fingerprint, session: empty.id,
         expiresAt: now.adding(seconds: Self.creationKeySeconds))
     }
-    let write = try draft.seal(.insert(creation, now: now), command: "create")
+    let write = try await repository.releasingLease(of: &draft) { draft in
+      if hasApp {
+        try await startApp(fields, on: &draft)
+      } else {
+        try draft.run(CommandRequest(.single(.reset(Base(fields, defaultScreen: "home")))))
+      }
+      draft.animated = animated
+      return try draft.seal(.insert(creation, now: now), command: "create")
+    }
     try await repository.insert(draft.session, with: write)
     var answer = draft.answer
     answer.token = firstToken(of: draft.session)
@@ -61,9 +63,12 @@ extension SessionService {
 
   private func replay(_ creation: Creation, for attempt: Attempt) async throws -> Answer {
     guard creation.fingerprint == attempt.fingerprint else { throw Attempt.mismatch }
-    let history = try await history(of: creation.session)
+    guard let session = try await repository.read(creation.session), clock() < session.expiresAt else {
+      throw Problem(.sessionNotFound, "The session that this Idempotency-Key created has ended. Use a new key.")
+    }
+    let history = History(session: session, store: store)
     guard var answer = try await history.answer(at: 1, evenIfTrimmed: true) else { throw StoreError.conflict }
-    answer.token = firstToken(of: history.session)
+    answer.token = firstToken(of: session)
     answer.isReplayed = true
     return answer
   }

@@ -35,7 +35,8 @@ package final class SessionService: Sendable {
       let app = try await apps.app(of: session)
       let attempt = submission.idempotencyKey.map {
         Attempt(
-          key: $0, command: name.rawValue, body: body, passwords: app?.passwordFields ?? [],
+          key: $0, isByToken: submission.token != nil, command: name.rawValue, body: body,
+          passwords: app?.passwordFields ?? [],
           secret: app == nil ? nil : keys.fingerprints)
       }
       if let attempt, let receipt = try session.receipts.find(attempt) {

@@ -1,5 +1,4 @@
 import BackstackCore
-import Crypto
 
 /// A request to create or change a session. The body is still bytes, because a missing session is reported first.
 package struct Submission: Sendable {
@@ -38,41 +37,5 @@ package struct Submission: Sendable {
     throw Problem(
       .revisionMismatch, "The session is at revision \(session.revision), which If-Match does not name. Catch up first."
     )
-  }
-}
-
-/// Digests of an idempotency key and of the request that it came with.
-struct Attempt {
-  let key: [UInt8]
-  let fingerprint: [UInt8]
-
-  /// The fields named in `passwords` take no part, so that nothing stored depends on a password. With a `secret`,
-  /// the store cannot be used to test guesses at the other fields either.
-  init(key: String, command: String, body: JSON, passwords: Set<String> = [], secret: Secret?) {
-    let present = body.object.map { JSON.object(JSONObject($0.filter { !$0.value.isNull })) } ?? body
-    self.key = Self.digest(ofKey: key)
-    let request = JSON.array([.string(command), present.sorted(without: passwords)]).bytes
-    fingerprint = secret?.digest(request) ?? Crypto.digest(request)
-  }
-
-  static func digest(ofKey key: String) -> [UInt8] { Crypto.digest(Array(key.utf8)) }
-
-  static let mismatch = Problem(
-    .idempotencyMismatch, "This Idempotency-Key was used for a different request. Give each request a key of its own.")
-}
-
-extension JSON {
-  /// A client that encodes its retry afresh may put the members in another order.
-  fileprivate func sorted(without passwords: Set<String>, isData: Bool = false) -> JSON {
-    switch self {
-    case .array(let elements): .array(elements.map { $0.sorted(without: passwords) })
-    case .object(let members):
-      .object(
-        JSONObject(
-          members.filter { !isData || !passwords.contains($0.key) }.sorted { $0.key < $1.key }.map {
-            ($0.key, $0.value.sorted(without: passwords, isData: $0.key == "data"))
-          }))
-    default: self
-    }
   }
 }

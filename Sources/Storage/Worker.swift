@@ -24,7 +24,7 @@ final class Worker<Connection>: @unchecked Sendable {
       waiting += 1
       return waiting <= Self.mostWaiting
     }
-    guard hasRoom else { throw .unavailable("the store is behind with its reads") }
+    guard hasRoom else { throw .unavailable("the store is behind with its work") }
     let result = await withCheckedContinuation { continuation in
       queue.async { continuation.resume(returning: Result { try self.onQueue(body) }) }
     }

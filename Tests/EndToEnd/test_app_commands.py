@@ -185,3 +185,18 @@ def test_a_start_that_shows_nothing_creates_no_session(play, client, app_name):
     flows = "main: {start: [{if: context.show, then: [push: home]}], screens: {home: {}}}"
     assert play(flows, context={"show": True}).layout == "home"
     assert client.post("/v1/sessions", {"app": app_name}).problem(422, "flow_error")["line"] > 0
+
+
+def test_a_user_that_differs_only_in_its_bytes_is_a_new_user(play, client, app_name):
+    app = play("main: {start: home, screens: {home: {}}}", user="\u00e9")
+    assert client.post(f"{app.path}/set", {"user": "e\u0301"}).expect()["revision"] == 2
+    assert [item["id"] for item in client.items("/v1/sessions", app=app_name, user="e\u0301")] == [app.state["id"]]
+
+
+def test_only_an_actions_own_password_is_left_out_when_a_retry_is_compared(play, client):
+    app = play(
+        "main: {start: home, screens: {home: {actions: {go: {data: {p: {type: string, format: password}}, do: []}}}}}"
+    )
+    key = {"Idempotency-Key": "k"}
+    client.post(f"{app.path}/set", {"context": {"data": {"p": 1}}}, key).expect()
+    client.post(f"{app.path}/set", {"context": {"data": {"p": 2}}}, key).problem(422, "idempotency_mismatch")

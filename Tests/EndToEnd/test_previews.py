@@ -93,3 +93,8 @@ def test_every_preview_on_a_way_through_the_shop_comes_true(client):
         else:
             shown = previews(client.get(f"{app.path}?preview=true"))
             assert app.act(action)["events"] == shown[action]
+
+
+def test_a_client_that_has_the_revision_still_gets_its_previews(play, client):
+    app = play(FLOWS)
+    assert "go" in previews(client.get(f"{app.path}?preview=true", {"If-None-Match": '"1"'}))

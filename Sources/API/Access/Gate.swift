@@ -96,9 +96,6 @@ extension Request {
 
   /// None, if the body is no JSON object. That is refused later, in its turn.
   fileprivate var presentFields: JSONObject {
-    JSONObject(
-      ((try? Submission(body: body).parseBody())?.object ?? [:]).lazy.filter { !$0.value.isNull }.map {
-        ($0.key, $0.value)
-      })
+    (try? Submission(body: body).parseBody())?.object?.keeping { !$0.value.isNull } ?? [:]
   }
 }

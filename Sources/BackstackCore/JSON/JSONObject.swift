@@ -34,9 +34,13 @@ public struct JSONObject: Sendable, RandomAccessCollection {
     }
   }
 
+  package func keeping(_ isKept: (Element) -> Bool) -> JSONObject {
+    allSatisfy(isKept) ? self : JSONObject(filter(isKept).map { ($0.key, $0.value) })
+  }
+
   /// Applies a JSON Merge Patch (RFC 7396).
   package func merging(patch: JSONObject) -> JSONObject {
-    var merged = JSONObject(lazy.filter { patch[$0.key]?.isNull != true }.map { ($0.key, $0.value) })
+    var merged = keeping { patch[$0.key]?.isNull != true }
     for (key, change) in patch where !change.isNull {
       merged[key] = change.object.map { .object((self[key]?.object ?? [:]).merging(patch: $0)) } ?? change
     }

@@ -19,15 +19,15 @@ extension SessionService {
     try await repository.withTurn(id) { found in
       var session = try live(found, id: id, at: clock())
       session.version += 1
-      session.tokenEpoch = Crypto.randomInteger()
+      (session.tokenEpoch, session.hasRevoked) = (Crypto.randomInteger(), true)
       try await repository.commit(Write(operation: .update(changesUser: false), row: session.row), leaving: session)
       repository.audience.tell(id, .lookAgain)
     }
   }
 
-  /// The same each time, so that a repeated creation gets the answer that the first one got.
-  func firstToken(of session: Session) -> String {
-    Token(of: session, serial: 0).text(signedWith: keys.tokens)
+  /// The same each time, so that a repeated creation gets the answer that the first one got. Nil once revoked.
+  func firstToken(of session: Session) -> String? {
+    session.hasRevoked ? nil : Token(of: session, serial: 0).text(signedWith: keys.tokens)
   }
 
   /// Whether the store was first used with this server's secret.

@@ -33,7 +33,7 @@ extension Lease: JSONWritable {
 extension Repository {
   /// Leases the draft's session, or the key that it is being created with, for a call of up to `timeout`.
   func lease(_ draft: inout Draft, for timeout: Duration) async throws {
-    let end = Timestamp.now.adding(seconds: Int(timeout.components.seconds) + Lease.marginSeconds)
+    let end = Timestamp.now.adding(seconds: Int((timeout / .seconds(1)).rounded(.up)) + Lease.marginSeconds)
     try await store(Lease(end: end, key: draft.attempt?.key.hex), for: &draft)
   }
 

@@ -8,8 +8,10 @@ struct Receipts {
     /// False if the command changed nothing, so that `revision` and its events are an earlier command's.
     let madeRevision: Bool
     let animated: Bool
+    let isByToken: Bool
   }
 
+  /// For tokens and for keys each, so that a phone cannot push its backend's out.
   static let capacity = 100
 
   /// Oldest first.
@@ -26,11 +28,14 @@ struct Receipts {
   }
 
   mutating func add(_ attempt: Attempt, revision: Int, madeRevision: Bool, animated: Bool) {
-    if receipts.count == Self.capacity { receipts.removeFirst() }
+    let isOfItsKind = { (receipt: Receipt) in receipt.isByToken == attempt.isByToken }
+    if receipts.count(where: isOfItsKind) == Self.capacity, let oldest = receipts.firstIndex(where: isOfItsKind) {
+      receipts.remove(at: oldest)
+    }
     receipts.append(
       Receipt(
         key: Int(prefixOf: attempt.key), fingerprint: Int(prefixOf: attempt.fingerprint), revision: revision,
-        madeRevision: madeRevision, animated: animated))
+        madeRevision: madeRevision, animated: animated, isByToken: attempt.isByToken))
   }
 }
 
@@ -39,7 +44,8 @@ extension Receipts {
     receipts = try unpacker.list {
       let (key, fingerprint, rest) = try ($0.next(), $0.next(), $0.next())
       return Receipt(
-        key: key, fingerprint: fingerprint, revision: rest >> 2, madeRevision: rest & 2 != 0, animated: rest & 1 != 0)
+        key: key, fingerprint: fingerprint, revision: rest >> 3, madeRevision: rest & 2 != 0, animated: rest & 1 != 0,
+        isByToken: rest & 4 != 0)
     }
   }
 
@@ -48,7 +54,9 @@ extension Receipts {
     for receipt in receipts {
       packer.append(receipt.key)
       packer.append(receipt.fingerprint)
-      packer.append(receipt.revision << 2 | (receipt.madeRevision ? 2 : 0) | (receipt.animated ? 1 : 0))
+      packer.append(
+        receipt.revision << 3 | (receipt.isByToken ? 4 : 0) | (receipt.madeRevision ? 2 : 0)
+          | (receipt.animated ? 1 : 0))
     }
   }
 }

@@ -1,0 +1,28 @@
+import BackstackCore
+
+package struct Page<Item: JSONWritable & Sendable>: JSONWritable, Sendable {
+  package let items: [Item]
+  package let next: Int?
+
+  package func write(to writer: inout JSONWriter) {
+    writer.object {
+      $0.member("items", items)
+      $0.member("next", next?.description)
+    }
+  }
+}
+
+package struct SessionSummary: JSONWritable, Sendable {
+  let session: Session
+
+  package func write(to writer: inout JSONWriter) {
+    writer.object {
+      $0.member("id", session.id)
+      $0.member("revision", session.revision)
+      $0.member("stack", session.navigation.stack)
+      $0.member("user", session.user)
+      $0.member("app", session.app?.name)
+      $0.member("updatedAt", session.updatedAt.description)
+    }
+  }
+}
