@@ -12,8 +12,7 @@ extension Action {
 
   /// Works the appearance out once, if no expression has a part in it.
   mutating func fixAppearance() {
-    let templates = [label] + fields.flatMap { [$0.label, $0.value, $0.choices] }
-    guard templates.allSatisfy({ $0 == nil || $0?.literal != nil }) else { return }
+    guard displayed.allSatisfy({ $0.literal != nil }) else { return }
     var meter = Meter()
     let appearance = appearance(in: Scope(), meter: &meter)
     fixedAppearance = (appearance, appearance.bytes.count)

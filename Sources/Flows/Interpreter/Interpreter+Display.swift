@@ -2,21 +2,30 @@ import BackstackCore
 
 /// What clients see of a screen. An expression that fails here shows as nothing.
 extension Interpreter {
+  /// Works out the new screens, and those for which something that they can read has changed.
   mutating func refreshScreens() throws(Problem) {
+    let (before, userBefore) = beginning
+    let affectsAll =
+      app.displaysTime || state.version != before.version || state.context != before.context
+      || state.client != before.client || user.map(JSON.string) != userBefore.map(JSON.string)
     // Parents come first, so each coordinator finds its parent's offers ready.
-    var owners: [Coordinator.ID: (flow: Flow?, offers: [Offer])] = [:]
+    var owners: [Coordinator.ID: (flow: Flow?, offers: [Offer], isAffected: Bool)] = [:]
     for coordinator in navigation.coordinators {
-      let inherited = coordinator.parent.flatMap { owners[$0]?.offers } ?? []
+      let parent = coordinator.parent.flatMap { owners[$0] }
       let own = offers(of: coordinator)
       let names = Set(own.map(\.action.name))
-      owners[coordinator.id] = (flow(of: coordinator), own + inherited.filter { !names.contains($0.action.name) })
+      owners[coordinator.id] = (
+        flow(of: coordinator), own + (parent?.offers ?? []).filter { !names.contains($0.action.name) },
+        (parent?.isAffected ?? affectsAll) || state.flows[coordinator.id] != before.flows[coordinator.id]
+      )
     }
+    let shown = Set(transaction.before.screens.map(\.id))
     var routers = navigation.routers
     for router in routers.indices {
       for (index, screen) in routers[router].screens.enumerated() {
-        guard let owner = owners[screen.coordinator], let definition = owner.flow?.screens[screen.name] else {
-          continue
-        }
+        guard let owner = owners[screen.coordinator], owner.isAffected || !shown.contains(screen.id),
+          let definition = owner.flow?.screens[screen.name]
+        else { continue }
         let offers = offers(on: screen, of: owner.flow, inheriting: owner.offers)
         let refreshed = try appearance(of: screen, definition, offers: offers)
         if refreshed != screen { routers[router].screens[index] = refreshed }

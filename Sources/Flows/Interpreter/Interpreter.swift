@@ -7,6 +7,8 @@ package struct Interpreter {
   package internal(set) var reached: [Landmark] = []
 
   var app: App
+  /// As the command found them.
+  let beginning: (state: AppState, user: String?)
   var transaction: Transaction
   var occasion: Occasion { didSet { sessionValue = occasion.session(user: user) } }
   /// What expressions read as `session`. Each of a command's many scopes shares it.
@@ -23,6 +25,7 @@ package struct Interpreter {
     self.state = state
     self.user = user
     self.occasion = occasion
+    beginning = (state, user)
     sessionValue = occasion.session(user: user)
     transaction = Transaction(navigation)
     agenda.shownTop = navigation.top?.id

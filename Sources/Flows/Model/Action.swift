@@ -10,6 +10,9 @@ package struct Action: Sendable {
   var steps: [Step] = []
   /// What clients see of it, if that never changes.
   var fixedAppearance: (json: JSON, bytes: Int)?
+
+  var displayed: [Template] { ([label] + fields.flatMap { [$0.label, $0.value, $0.choices] }).compactMap { $0 } }
+  var displayReads: [Read] { displayed.flatMap(\.reads) + (condition?.reads ?? []) }
 }
 
 /// One value that comes with an action.

@@ -13,6 +13,8 @@ package final class App: Sendable {
   let launches: [Site: Launch]
   /// The names of all `password` fields.
   package let passwordFields: Set<String>
+  /// Whether what some screen shows can change by time alone.
+  let displaysTime: Bool
 
   init(name: String, root: String, flows: Named<Flow>, context: JSONObject, links: [Link], isPublic: Bool) {
     self.name = name
@@ -28,6 +30,8 @@ package final class App: Sendable {
     self.launches = launches
     let actions = flows.flatMap { $0.actions + $0.screens.flatMap(\.actions) }
     passwordFields = Set(actions.flatMap(\.fields).filter { $0.format == .password }.map(\.name))
+    let displayed = actions.flatMap(\.displayReads) + flows.flatMap(\.screens).flatMap(\.displayReads)
+    displaysTime = displayed.contains { $0.name == .now || $0.name == .session }
   }
 }
 
@@ -71,5 +75,6 @@ package struct ScreenDefinition: NamedElement {
   var whenLocked: [Step] = []
   var watch: [Step] = []
 
+  var displayReads: [Read] { [title, url, content].flatMap { $0?.reads ?? [] } + (locked?.reads ?? []) }
   var stepLists: [[Step]] { actions.map(\.steps) + [onShow, onPop, whenLocked, watch] }
 }
