@@ -36,6 +36,12 @@ FUZZ_SWIFTC := swiftc -sanitize=fuzzer -O -g -wmo -parse-as-library -swift-versi
 	-package-name backstack -I Sources/CYAML -I $(FUZZ) -L $(FUZZ)
 FUZZ_LIBRARY := $(FUZZ_SWIFTC) -enable-testing -emit-module -emit-library -static
 
+SANITIZED_SUITES := ^(HTTPServer|Sessions|Storage)Tests
+SANITIZED_FILES := $(patsubst %,Tests/EndToEnd/test_%.py,\
+	calls_under_way cluster_streams idempotency preconditions stream stream_connections tokens webhooks)
+# Reports go to files, because a server that a test kills has no exit status to tell of one.
+REPORTS = $(abspath .build/$@/reports)
+
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 # Under sudo, root seldom has Swift on its PATH, and would leave files in .build that the folder's owner cannot replace.
 AS_OWNER := $(if $(SUDO),,$(if $(filter $(SUDO_USER),$(shell stat -c %U .)),sudo --login --user $(SUDO_USER)))
@@ -45,7 +51,7 @@ install = $(if $(call missing,$(1)),$(SUDO) apt-get update && \
 	$(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $(call missing,$(1)))
 
 .PHONY: run demo release debug install uninstall dist test test-swift test-python test-packaging lint format \
-	soak bench fuzz build-packages test-tools
+	soak bench fuzz sanitize sanitize-thread sanitize-address build-packages test-tools
 # apt and SwiftPM each take a lock, so targets cannot run side by side.
 .NOTPARALLEL:
 
@@ -123,6 +129,17 @@ $(FUZZ)/libFlows.a: $(shell find Sources/Flows -name '*.swift' 2>/dev/null) $(FU
 
 $(FUZZ)/%: Tests/Fuzz/%.swift $(FUZZ)/libFlows.a
 	$(FUZZ_SWIFTC) -module-name Fuzz -o $@ $< -lFlows -lBackstackCore
+
+sanitize: sanitize-thread sanitize-address
+
+sanitize-thread: export TSAN_OPTIONS = log_path="$(REPORTS)/report"
+sanitize-address: export ASAN_OPTIONS = log_path="$(REPORTS)/report" detect_leaks=0
+sanitize-thread sanitize-address: sanitize-%: build-packages test-tools
+	swift build --build-tests --sanitize $* --scratch-path .build/$@
+	rm -rf "$(REPORTS)" && mkdir "$(REPORTS)"
+	swift test --skip-build --sanitize $* --scratch-path .build/$@ --filter '$(SANITIZED_SUITES)' || failed=1; \
+	BACKSTACK_BINARY=.build/$@/debug/backstack $(VENV)/bin/pytest $(SANITIZED_FILES) $(ARGS) || failed=1; \
+	! grep -rh '' "$(REPORTS)" && test -z "$$failed"
 
 build-packages:
 	$(call install,$(BUILD_PACKAGES))
