@@ -40,7 +40,7 @@ def measure(binary: Path, directory: Path, screens: int, seconds: int) -> Measur
     path = directory / f"screens-{screens}.yaml"
     path.write_text(app_file(screens))
     runs: list[float] = []
-    cpu = kilobytes = 0.0
+    cpu = 0.0
     while sum(runs) < seconds:
         started = time.perf_counter()
         with subprocess.Popen([binary, "check", path], stdout=subprocess.DEVNULL) as check:
@@ -49,13 +49,13 @@ def measure(binary: Path, directory: Path, screens: int, seconds: int) -> Measur
         if status != 0:
             raise BenchmarkError(f"backstack check refused the file of {screens} screens")
         cpu += usage.ru_utime + usage.ru_stime
-        kilobytes = max(kilobytes, usage.ru_maxrss)
     return Measurement(
         per_second=len(runs) / sum(runs),
         p50_ms=median(runs) * 1e3,
         p99_ms=sorted(runs)[len(runs) * 99 // 100] * 1e3,
         cpu_microseconds=cpu / len(runs) * 1e6,
-        megabytes=kilobytes / 1024,
+        # A child's peak starts from that of the process which forked it, so it says nothing here.
+        megabytes=0,
         answer_bytes=0,
         failures=0,
     )
