@@ -85,8 +85,9 @@ dist: release
 
 test: lint test-swift test-python
 
+# One at a time: the socket tests block the few threads that Swift's tasks share, and would starve the others.
 test-swift: debug test-tools
-	swift test --skip-build
+	swift test --skip-build --no-parallel
 
 test-python: debug test-tools
 	BACKSTACK_BINARY=$(abspath $(DEBUG_BINARY)) $(VENV)/bin/pytest Tests $(ARGS)
@@ -137,7 +138,7 @@ sanitize-address: export ASAN_OPTIONS = log_path="$(REPORTS)/report" detect_leak
 sanitize-thread sanitize-address: sanitize-%: build-packages test-tools
 	swift build --build-tests --sanitize $* --scratch-path .build/$@
 	rm -rf "$(REPORTS)" && mkdir "$(REPORTS)"
-	swift test --skip-build --sanitize $* --scratch-path .build/$@ --filter '$(SANITIZED_SUITES)' || failed=1; \
+	swift test --skip-build --no-parallel --sanitize $* --scratch-path .build/$@ --filter '$(SANITIZED_SUITES)' || failed=1; \
 	BACKSTACK_BINARY=.build/$@/debug/backstack $(VENV)/bin/pytest $(SANITIZED_FILES) $(ARGS) || failed=1; \
 	! grep -rh '' "$(REPORTS)" && test -z "$$failed"
 

@@ -17,28 +17,19 @@ final class Client {
   private let descriptor = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
   private var unread: [UInt8] = []
 
-  /// Has its descriptor, and is not yet connected.
-  init() {
+  init(_ server: Server, sending text: String = "") throws {
     // Only so that a broken server fails a test instead of hanging it.
     var patience = timeval(tv_sec: 20, tv_usec: 0)
     for option in [SO_RCVTIMEO, SO_SNDTIMEO] {
       setsockopt(descriptor, SOL_SOCKET, option, &patience, socklen_t(MemoryLayout<timeval>.size))
     }
-  }
-
-  convenience init(_ server: Server, sending text: String = "") throws {
-    self.init()
-    try connect(to: server)
+    let address = try SocketAddress.preferred(host: "127.0.0.1", port: server.port)
+    guard address.withPointer({ connect(descriptor, $0, $1) }) == 0 else { throw SystemError("connect") }
     try send(text)
   }
 
   deinit {
     close(descriptor)
-  }
-
-  func connect(to server: Server) throws {
-    let address = try SocketAddress.preferred(host: "127.0.0.1", port: server.port)
-    guard address.withPointer({ Glibc.connect(descriptor, $0, $1) }) == 0 else { throw SystemError("connect") }
   }
 
   func send(_ text: String) throws {

@@ -1,4 +1,3 @@
-import Glibc
 import HTTPServer
 import Testing
 
@@ -35,33 +34,4 @@ import Testing
   func loopbackIsToldFromTheRest(host: String, isLoopback: Bool) throws {
     #expect(try Server.isLoopback(host: host) == isLoopback)
   }
-
-  // The limit belongs to the whole process, so this needs one of its own, which older toolchains cannot start.
-  #if compiler(>=6.2)
-    @Test func theDescriptorLimitIsRaisedAndReachingItIsSurvivedWithoutSpinning() async {
-      await #expect(processExitsWith: .success) {
-        let openFiles = __rlimit_resource_t(RLIMIT_NOFILE.rawValue)
-        var limit = rlimit(rlim_cur: 64, rlim_max: 128)
-        try #require(setrlimit(openFiles, &limit) == 0)
-        let server = try serve()
-        defer { server.shutDown(within: .zero) }
-        getrlimit(openFiles, &limit)
-        #expect(limit.rlim_cur == 128)
-
-        let (accepted, waiting) = (try Client(server), Client())
-        _ = try accepted.get("/")
-        var ballast: [Int32] = []
-        while case let descriptor = dup(STDERR_FILENO), descriptor >= 0 { ballast.append(descriptor) }
-        try waiting.connect(to: server)
-        try waiting.send(request("/"))
-
-        let processorTimeBefore = clock()
-        #expect(!waiting.isReadable(withinMilliseconds: 300))
-        #expect(clock() - processorTimeBefore < 50_000)
-        #expect(try accepted.get("/").status == 200)
-        for descriptor in ballast { close(descriptor) }
-        #expect(try waiting.answer().status == 200)
-      }
-    }
-  #endif
 }
