@@ -43,7 +43,7 @@ def test_at_the_limit_new_clients_wait_without_spinning_the_server_and_old_ones_
             crowd.enter_context(socket.create_connection(address, PATIENCE_SECONDS))
         last = socket.create_connection(address, PATIENCE_SECONDS)
         last.sendall(b"GET /healthz HTTP/1.0\r\nHost: localhost\r\n\r\n")
-        wait_until(lambda: len(os.listdir(f"/proc/{server.process.pid}/fd")) >= LIMIT)
+        wait_until(lambda: len(list(Path(f"/proc/{server.process.pid}/fd").iterdir())) >= LIMIT)
 
         before = processor_seconds(server)
         assert select.select([last], [], [], 1)[0] == []
