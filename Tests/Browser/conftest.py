@@ -12,8 +12,9 @@ pytest.register_assert_rewrite("Browser.viewer")
 
 from Browser.viewer import Viewer  # noqa: E402
 from harness import Client, Server, put_app  # noqa: E402
+from harness.server import PATIENCE_SECONDS  # noqa: E402
 
-expect.set_options(timeout=15_000)
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +26,8 @@ def browser() -> Iterator[Browser]:
 
 @pytest.fixture
 def viewer(browser: Browser, server: Server) -> Iterator[Viewer]:
-    with browser.new_context(permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce") as context:
+    clipboard = ["clipboard-read", "clipboard-write"]
+    with browser.new_context(permissions=clipboard, reduced_motion="reduce", locale="en-US") as context:
         viewer = Viewer(context.new_page(), server.url)
         yield viewer
         assert viewer.errors == []

@@ -30,7 +30,7 @@ def test_each_view_fits_and_has_no_serious_axe_finding(viewer, crowded, scheme, 
     viewer.page.emulate_media(color_scheme=scheme)
     viewer.page.set_viewport_size(SIZES[size])
 
-    viewer.open()
+    viewer.open_list()
     expect(viewer.page.get_by_text(crowded.id)).to_be_visible()
     assert viewer.serious_axe_findings() == []
     assert not viewer.scrolls_sideways()
@@ -70,12 +70,14 @@ def test_the_keyboard_alone_does_the_main_job(viewer):
             keyboard.press(key)
         pytest.fail(f"{key} never reaches {target}")
 
-    viewer.open()
+    viewer.open_list()
     tab_to(viewer.page.get_by_label("First screen"))
     keyboard.type("start\n")
     tab_to(viewer.console.get_by_label("screen", exact=True))
     keyboard.type("profile\n")
     expect(viewer.screens).to_have_text(["start", "profile"])
+    # The stream can be ahead of the answer, and the console sends nothing more until it has that.
+    expect(viewer.console).to_contain_text("Now at revision 2")
 
     tab_to(viewer.card("profile"), "Shift+Tab")
     keyboard.press("Enter")

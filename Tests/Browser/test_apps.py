@@ -137,6 +137,7 @@ def test_typed_text_outlasts_leaving_and_tab_leaves_the_editor(viewer, client, a
     page.on("dialog", lambda dialog: (questions.append(dialog.type), dialog.accept()))
     page.get_by_role("link", name="Graph").click()
     page.reload()
+    expect(page.locator(".flow-graph")).to_be_visible()
     page.get_by_role("link", name="Editor").click()
     expect(file_box(viewer)).to_have_value(file.replace("start: welcome", "# Mine\n    start: welcome"))
     button(viewer, "Discard changes").click()

@@ -82,4 +82,4 @@ def test_a_silent_stream_is_given_up(viewer, script, session):
         session.id,
     )
     viewer.page.clock.fast_forward(16_000)
-    assert viewer.page.evaluate("async () => { await fetch('healthz'); return window.problem }") == "unreachable"
+    assert viewer.page.wait_for_function("() => window.problem").json_value() == "unreachable"

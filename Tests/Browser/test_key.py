@@ -1,12 +1,10 @@
 """The viewer on a server that needs a key."""
 
-import subprocess
-
 import pytest
 from playwright.sync_api import expect
 
+from Browser.viewer import paste_into_shell
 from harness import Server, Session, bearer
-from harness.server import child_environment
 
 API_KEY = "api-key-for-the-viewer-0123456789"
 SESSIONS_KEY = "sessions-key-for-the-viewer-0123456789"
@@ -104,8 +102,7 @@ def test_a_copied_curl_line_takes_the_key_from_the_shell(viewer, prompt, client)
     expect(viewer.console.get_by_role("button", name="Copied")).to_be_visible()
     line = viewer.page.evaluate("navigator.clipboard.readText()")
     assert API_KEY not in line + viewer.page.content()
-    env = child_environment({"BACKSTACK_KEY": API_KEY, "no_proxy": "*"})
-    subprocess.run(["sh", "-c", line], env=env, check=True, capture_output=True)
+    paste_into_shell(line, BACKSTACK_KEY=API_KEY)
     assert client.get(session.path).expect()["stack"] == ["home", "detail"]
 
 

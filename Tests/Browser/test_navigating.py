@@ -13,7 +13,7 @@ def style(locator, name):
 
 
 def test_a_user_creates_a_session_then_pushes_presents_dismisses_and_goes_back(viewer):
-    viewer.open()
+    viewer.open_list()
     viewer.page.get_by_role("button", name="Create session").click()
     expect(viewer.screens).to_have_text(["home"])
 
@@ -33,7 +33,7 @@ def test_a_user_creates_a_session_then_pushes_presents_dismisses_and_goes_back(v
 
 
 def test_a_user_creates_a_session_with_tabs_and_switches_between_them(viewer):
-    viewer.open()
+    viewer.open_list()
     viewer.page.get_by_role("radio", name="Tabs").check()
     viewer.page.get_by_label("Tab names").fill("inbox, sent mail,")
     viewer.page.get_by_role("button", name="Create session").click()
@@ -72,7 +72,7 @@ def test_another_clients_changes_appear_and_leave_typing_alone(viewer, session):
 
 
 def test_sessions_are_started_from_an_app_and_found_by_it(viewer, examples, session):
-    viewer.open()
+    viewer.open_list()
     viewer.page.get_by_role("combobox", name="App").select_option("shop")
     viewer.page.get_by_label("Link to open").fill("/products/lamp")
     viewer.page.get_by_role("button", name="Run app").click()
@@ -81,7 +81,7 @@ def test_sessions_are_started_from_an_app_and_found_by_it(viewer, examples, sess
     link = viewer.page.get_by_role("link", name="shop, version 1")
     expect(link).to_have_attribute("href", f"#/apps/shop?session={created}")
 
-    viewer.open()
+    viewer.open_list()
     viewer.find("shop")
     expect(viewer.page).to_have_url(re.compile(r"#/\?app=shop$"))
     expect(viewer.page.locator(".session-list code")).to_have_text([created])
@@ -145,7 +145,7 @@ def test_sessions_are_listed_and_found_by_user_or_id(viewer, client):
     wanted = Session.create(client, {"screen": "wanted", "user": "a&b=c?d #7"})
     other = Session.create(client, {"screen": "other"})
     rows = viewer.page.locator(".session-list a")
-    viewer.open()
+    viewer.open_list()
     expect(rows).to_contain_text([other.id, wanted.id])
 
     viewer.find("a&b=c?d #7")
@@ -163,8 +163,8 @@ def test_sessions_are_listed_and_found_by_user_or_id(viewer, client):
 
 def test_older_sessions_are_a_page_away(viewer, client):
     oldest, *_ = [Session.create(client, {"user": "many"}) for _ in range(101)]
-    viewer.open("/?q=many")
-    viewer.page.get_by_role("link", name="Older").click()
+    viewer.open_list("?q=many")
+    viewer.page.get_by_role("link", name="Older", exact=True).click()
     expect(viewer.page.locator(".session-list a")).to_have_text([re.compile(oldest.id)])
 
 

@@ -33,6 +33,7 @@ def test_the_shop_from_a_product_to_its_receipt(viewer, client, examples):
     viewer.expect_failed_requests("422")
     viewer.open_session(AppSession.create(client, {"app": "shop"}))
     viewer.phone.get_by_role("button", name="Trail kettle").click()
+    viewer.wait_for_answer()
     viewer.tap("Buy now", then="Sign in")
     viewer.field("Email").fill("nonsense")
     viewer.tap("Sign in")
@@ -128,6 +129,8 @@ def test_screens_move_unless_the_command_or_the_user_says_not_to(viewer, session
     expect(viewer.title).to_have_text("menu")
     assert (animations() > 0) == moves
 
+    viewer.wait_for_stillness()
     viewer.tap("Close", then="profile")
+    viewer.wait_for_stillness()
     viewer.tap("Back to home", then="home")
     expect(viewer.phone.locator(".screen")).to_have_count(1)

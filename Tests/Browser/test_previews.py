@@ -32,6 +32,17 @@ child:
     end: {}
 """
 
+# The network reports a request as finished before the page has read it.
+NOTE_PREVIEWS = """{
+    const { text } = Response.prototype;
+    window.previewed = [];
+    Response.prototype.text = async function () {
+        const body = await text.call(this);
+        if (this.url.endsWith("?preview=true")) window.previewed.push(JSON.parse(body).revision);
+        return body;
+    };
+}"""
+
 
 class SlowNetwork:
     """Holds the phone's `send` requests until they are released."""
@@ -43,7 +54,7 @@ class SlowNetwork:
 
     def tap(self, button):
         with self.viewer.page.expect_request("**/send?*"):
-            self.viewer.tap(button)
+            self.viewer.tap_without_waiting(button)
 
     def release(self):
         # Playwright hands over a request only while it is being called.
@@ -53,15 +64,16 @@ class SlowNetwork:
         self.viewer.wait_for_answer()
 
 
-def previews_arrive(viewer):
-    return viewer.page.expect_request_finished(lambda request: request.url.endswith("?preview=true"))
+def wait_for_previews(viewer, revision):
+    viewer.page.wait_for_function("(revision) => window.previewed.includes(revision)", arg=revision)
 
 
 @pytest.fixture
 def session(viewer, play):
     session = play(FLOWS, defaults={"title": "Home"})
-    with previews_arrive(viewer):
-        viewer.open_session(session)
+    viewer.page.add_init_script(NOTE_PREVIEWS)
+    viewer.open_session(session)
+    wait_for_previews(viewer, 1)
     return session
 
 
@@ -86,7 +98,7 @@ def test_a_preview_plays_first_and_only_once(viewer, session, network, taps):
         network.tap(button)
         expect(viewer.title).to_have_text(title)
         assert revision_of(session) == revision
-        viewer.page.wait_for_function("() => document.getAnimations().length === 0")
+        viewer.wait_for_stillness()
         previewed = (animations(), display.inner_html())
 
         network.release()
@@ -110,6 +122,7 @@ def test_a_refusal_takes_it_back(viewer, session, network):
     network.tap("Next")
     expect(viewer.title).to_have_text("detail")
     session.set(mood="refusing")
+    expect(viewer.subject("Revision 2")).to_be_visible()
     network.release()
     expect(viewer.title).to_have_text("Home")
     expect(viewer.phone.get_by_role("alert")).to_contain_text("invalid_data")
@@ -127,8 +140,8 @@ def test_another_devices_move_overtakes_it(viewer, session, network):
 
 def test_taps_on_a_preview_send_nothing(viewer, session, network):
     network.tap("Next")
-    viewer.tap("Deeper")
-    viewer.tap("System back")
+    viewer.tap_without_waiting("Deeper")
+    viewer.tap_without_waiting("System back")
     network.release()
     expect(viewer.title).to_have_text("detail")
     assert (network.held, revision_of(session)) == ([], 2)
@@ -143,8 +156,8 @@ def test_an_action_with_data_waits_for_its_answer(viewer, network):
 
 
 def test_a_change_from_the_stream_renews_the_previews(viewer, session, network):
-    with previews_arrive(viewer):
-        session.set(mood="alarmed")
+    session.set(mood="alarmed")
+    wait_for_previews(viewer, 2)
     network.tap("Next")
     expect(viewer.title).to_have_text("warning")
     network.release()

@@ -1,10 +1,10 @@
 """What users write stays text, in the page and in a shell."""
 
 import json
-import subprocess
 
 from playwright.sync_api import expect
 
+from Browser.viewer import paste_into_shell
 from harness import Session
 
 MARKUP = '"><img src=x onerror=alert(1)><b>bold</b>'
@@ -18,7 +18,7 @@ def test_markup_stays_text_wherever_it_is_shown(viewer, client):
     session.do("finish", {"outcome": MARKUP})
     session.push(MARKUP, flow=MARKUP, title=MARKUP, transition=MARKUP, params={MARKUP: MARKUP})
 
-    viewer.open()
+    viewer.open_list()
     viewer.find(MARKUP)
     expect(viewer.page.locator(".session-list bdi")).to_have_text(["first", MARKUP, MARKUP])
     expect(elements).to_have_count(0)
@@ -43,7 +43,7 @@ def test_a_copied_curl_line_sends_exactly_what_was_typed(viewer, session, tmp_pa
     line = viewer.page.evaluate("navigator.clipboard.readText()")
     assert line.isprintable()
 
-    answer = subprocess.run(["sh", "-c", line], cwd=tmp_path, check=True, capture_output=True).stdout
+    answer = paste_into_shell(line, tmp_path)
 
     screen = json.loads(answer)["routers"][0]["screens"][-1]
     assert (screen["title"], screen["params"]) == (title, {"id": 9007199254740993})

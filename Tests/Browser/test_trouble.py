@@ -1,19 +1,18 @@
 """Empty, loading, refused and disconnected states each say what to do."""
 
-import subprocess
-
 from playwright.sync_api import expect
 
+from Browser.viewer import paste_into_shell
 from harness import Session
 
 
 def test_an_empty_server_offers_a_curl_line_whose_session_then_appears(viewer, start_server):
     viewer.url = start_server().url
-    viewer.open()
+    viewer.open_list()
     expect(viewer.page.get_by_role("heading", name="No sessions yet")).to_be_visible()
     assert viewer.serious_axe_findings() == []
 
-    subprocess.run(["sh", "-c", viewer.page.locator(".snippet").inner_text()], check=True, capture_output=True)
+    paste_into_shell(viewer.page.locator(".snippet").inner_text())
     expect(viewer.page.locator(".session-list .crumbs")).to_have_text(["home"])
 
 
@@ -67,7 +66,7 @@ def test_a_field_that_is_not_json_is_named_and_nothing_is_sent(viewer, session):
 
 def test_a_refused_creation_shows_its_problem(viewer):
     viewer.expect_failed_requests("422")
-    viewer.open()
+    viewer.open_list()
     viewer.page.get_by_role("radio", name="Tabs").check()
     viewer.page.get_by_label("Tab names").fill("twice, twice")
     viewer.page.get_by_role("button", name="Create session").click()

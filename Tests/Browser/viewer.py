@@ -1,12 +1,21 @@
 """The viewer, as its tests operate it."""
 
 import re
+import subprocess
 from collections.abc import Callable
+from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import ConsoleMessage, Locator, Page, expect
 
 from harness import Session
+from harness.server import child_environment
+
+
+def paste_into_shell(line: str, folder: Path | None = None, **variables: str) -> bytes:
+    """Runs a line that the viewer offered, past any proxy of this machine, and returns what it printed."""
+    env = child_environment({"no_proxy": "*", **variables})
+    return subprocess.run(["sh", "-c", line], cwd=folder, env=env, check=True, capture_output=True).stdout
 
 
 class Viewer:
@@ -42,6 +51,12 @@ class Viewer:
     def open(self, path: str = "/") -> None:
         self.page.goto(f"{self.url}/#{path}")
 
+    def open_list(self, query: str = "") -> None:
+        """Waits for both the sessions and the apps, since each moves the forms when it arrives."""
+        self.open(f"/{query}")
+        expect(self.page.get_by_role("searchbox")).to_be_visible()
+        expect(self.page.get_by_text(re.compile("^Loading"))).to_have_count(0)
+
     def open_session(self, session: Session) -> None:
         self.open(f"/sessions/{session.id}")
         expect(self.subject(f"Revision {session.revision}")).to_be_visible()
@@ -57,14 +72,23 @@ class Viewer:
         return self.page.locator(".node").filter(has=self.page.locator(".name").get_by_text(flow, exact=True))
 
     def tap(self, button: str, then: str | None = None) -> None:
-        """Taps a button on the phone, and waits for the screen titled `then` to be more than a preview."""
-        self.phone.get_by_role("button", name=button, exact=True).click()
+        """Taps a button on the phone, and waits for the answer and for the screen titled `then`."""
+        self.tap_without_waiting(button)
+        self.wait_for_answer()
         if then:
             expect(self.title).to_have_text(then)
-            self.wait_for_answer()
+
+    def tap_without_waiting(self, button: str) -> None:
+        self.phone.get_by_role("button", name=button, exact=True).click()
 
     def wait_for_answer(self) -> None:
+        """The phone ignores taps until then, though a preview or the stream may already show the next screen."""
         expect(self.phone).to_have_attribute("aria-busy", "false")
+
+    def wait_for_stillness(self) -> None:
+        self.page.wait_for_function("() => document.getAnimations().length === 0")
+        # What has left is removed by a `finish` event, which comes only with a later frame.
+        self.page.evaluate("async () => { for (const _ of [1, 2]) await new Promise(requestAnimationFrame) }")
 
     def count_animations(self) -> Callable[[], int]:
         """Gives a function that tells how many have begun on the phone since this call."""
