@@ -19,9 +19,11 @@ private struct Dice: RandomNumberGenerator {
 private final class Ledger {
   private(set) var removals: [Screen.ID: [Removal]] = [:]
   private(set) var outcomes: [Coordinator.ID: Task<Outcome, any Error>] = [:]
+  private(set) var goneCount = 0
 
   func watchWhatIsNew(in session: NavigationSession) {
     let confirmed = session.replica.confirmed.navigation
+    goneCount = removals.keys.count { confirmed.screen($0) == nil }
     for screen in confirmed.screens where removals[screen.id] == nil {
       removals[screen.id] = []
       session.onPop(of: screen.id) { [self, unowned session] in
@@ -44,7 +46,7 @@ extension ClientTests {
     let (session, other) = try await hasApp ? rig.notes() : rig.freeForm(base: tabs)
     try await rig.network(["seed": JSON(seed), "faults": 0.15])
     var (dice, steps, ledger) = (Dice(state: UInt64(seed)), 0, Ledger())
-    while try await rig.network()["faultsSeen"]?.object?.count != 6 || steps < 120 {
+    while try await rig.network()["faultsSeen"]?.object?.count != 6 || steps < 120 || ledger.goneCount <= 5 {
       steps += 1
       let actor = Int.random(in: 0..<4, using: &dice) == 0 ? other : session
       await act(on: actor, hasApp: hasApp, dice: &dice)
@@ -54,7 +56,7 @@ extension ClientTests {
     try await rig.network(["faults": 0])
     session.reconnect()
     let truth = try await rig.backend.resume(other.saved)
-    try await until { session.replica.streamed == truth.revision }
+    try await until { [session, other].allSatisfy { $0.replica.streamed == truth.revision } }
     #expect(session.shown == truth.shown && session.endedBy == nil)
 
     let gone = ledger.removals.filter { truth[screen: $0.key] == nil }

@@ -131,7 +131,8 @@ class Proxy(BaseHTTPRequestHandler):
 
 binary, key = sys.argv[1:]
 flags = ["--port", "0", "--store", "memory", "--token-rate", "10000", "--apps", str(Path(__file__).parent / "apps")]
-environment = {**os.environ, "BACKSTACK_API_KEY": key}
+environment = {name: value for name, value in os.environ.items() if not name.startswith("BACKSTACK_")}
+environment["BACKSTACK_API_KEY"] = key
 with subprocess.Popen(
     [binary, "serve", *flags], env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
 ) as server:
