@@ -14,6 +14,7 @@ import pytest
 
 from harness import Client, Server, Session, Stream, bearer, put_app, wait_until
 from harness.access import ADMIN, KEYED, PUBLIC_APP, publish_public_app
+from harness.postgres import reserve_port
 from harness.server import PATIENCE_SECONDS, PROJECT
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
@@ -49,8 +50,8 @@ def listens(port):
 def nginx_before(server, folder):
     """Gives nginx's address, and the TLS context that trusts it."""
     subprocess.run(SELF_SIGNED.split(), cwd=folder, check=True, capture_output=True)
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    reservation = reserve_port()
+    port = reservation.getsockname()[1]
     (folder / "nginx.conf").write_text(configuration(folder, port, server))
     nginx = subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
     try:
@@ -60,6 +61,7 @@ def nginx_before(server, folder):
     finally:
         nginx.terminate()
         nginx.wait(PATIENCE_SECONDS)
+        reservation.close()
 
 
 @pytest.fixture(scope="module")

@@ -25,9 +25,15 @@ def newest_binaries() -> Path:
     return max(found, key=lambda initdb: float(initdb.parent.parent.name)).parent
 
 
-def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return int(listener.getsockname()[1])
+def reserve_port() -> socket.socket:
+    """While this socket is open, its port refuses connections, and only a server that is told its number can take it.
+
+    A port that is merely free may be given to anyone, before its server starts or between two of its runs.
+    """
+    reservation = socket.socket()
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("", 0))
+    return reservation
 
 
 class Postgres:
@@ -35,7 +41,8 @@ class Postgres:
 
     def __init__(self) -> None:
         self.binaries = newest_binaries()
-        self.port = free_port()
+        self._reservation = reserve_port()
+        self.port: int = self._reservation.getsockname()[1]
         self.password = secrets.token_hex(12)
         self.url = self._url_of("postgres")
         self.running = False
@@ -55,6 +62,7 @@ class Postgres:
     def __exit__(self, *_: object) -> None:
         if (self.folder / "data/postmaster.pid").exists():
             self.stop("immediate")
+        self._reservation.close()
         shutil.rmtree(self.folder)
 
     def start(self) -> None:
@@ -107,6 +115,8 @@ class Postgres:
             settings.write(
                 f"listen_addresses = '127.0.0.1'\nport = {self.port}\n"
                 "unix_socket_directories = ''\nmax_connections = 200\n"
+                # Otherwise a start after a crash syncs each file of every test's database, one by one.
+                "recovery_init_sync_method = syncfs\n"
             )
 
     def _run(self, program: str, *arguments: str) -> str:

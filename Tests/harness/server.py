@@ -9,16 +9,19 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from .client import Client, Json
+from .postgres import reserve_port
 
 PROJECT = Path(__file__).resolve().parents[2]
 BINARY = Path(os.environ.get("BACKSTACK_BINARY", PROJECT / ".build/debug/backstack")).absolute()
 PATIENCE_SECONDS = 30
+# For a `ttl` or `timeout` that must not run out before a test's next step, though the machine stalls.
+OUTLASTS_A_STALL_SECONDS = 6
 READY_LINE = re.compile(r"http://(\S+):(\d+)\b.*\n")
 
 
 def child_environment(extra: Mapping[str, str] | None) -> dict[str, str]:
-    """The developer's own `BACKSTACK_*` settings must not reach a server under test."""
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("BACKSTACK_")}
+    """The developer's own `BACKSTACK_*` and `PG*` settings must not reach a server under test."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("BACKSTACK_", "PG"))}
     return {**kept, **(extra or {})}
 
 
@@ -46,7 +49,7 @@ def complaint(ended: subprocess.CompletedProcess[str]) -> str:
 class Server:
     """`backstack serve`, run in `folder`, where its default store then lies.
 
-    It takes a free port unless `flags` or `env` name one.
+    It keeps one port for all its runs, unless `flags` or `env` name one.
     """
 
     process: subprocess.Popen[bytes]
@@ -56,7 +59,8 @@ class Server:
         self.flags = flags
         self.env = dict(env or {})
         self.host = "127.0.0.1"
-        self.port = 0
+        self._reservation = reserve_port()
+        self.port: int = self._reservation.getsockname()[1]
         self._clients: list[Client] = []
 
     def __enter__(self) -> "Server":
@@ -67,6 +71,7 @@ class Server:
         for client in self._clients:
             client.close()
         self.kill()
+        self._reservation.close()
         print(self.log, end="")  # pytest shows it beside a failure
 
     @property
