@@ -1,5 +1,6 @@
 """Fixtures that every test of the running server shares."""
 
+import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from itertools import count
@@ -14,12 +15,20 @@ from harness import AppSession, Client, Server, Session, app_file, put_app  # no
 from harness.backend import Backend  # noqa: E402
 from harness.cluster import Cluster, node_environment  # noqa: E402
 from harness.postgres import Postgres  # noqa: E402
+from harness.webhooks import wait_until_delivered  # noqa: E402
 
 NewStore = Callable[[], dict[str, str]]
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addoption("--store", choices=["sqlite", "postgres"], default="sqlite", help="what the servers store in")
+
+
+def pytest_configure() -> None:
+    """Other people's HTTP clients would send their requests for loopback to this machine's proxy."""
+    others = os.environ.get("no_proxy") or os.environ.get("NO_PROXY")
+    if others != "*":
+        os.environ["no_proxy"] = ",".join(filter(None, ["127.0.0.1", "localhost", others]))
 
 
 def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Function]) -> None:
@@ -109,6 +118,15 @@ def listening() -> Iterator[Backend]:
     """A backend that lasts as long as a module's server, which is started with its address."""
     with Backend() as backend:
         yield backend
+
+
+@pytest.fixture
+def receiver(listening: Backend, client: Client) -> Iterator[Backend]:
+    """`listening` as the server's webhook receiver, once the earlier tests' webhooks have all come."""
+    wait_until_delivered(client)
+    listening.reset()
+    yield listening
+    listening.reset()
 
 
 @pytest.fixture

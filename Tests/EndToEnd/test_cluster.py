@@ -1,14 +1,14 @@
 """Nodes on one database behave as one server, whichever of them a request reaches."""
 
-import re
 from uuid import uuid4
 
 import pytest
 
 from harness import AppSession, Session, Stream, app_file, at_once, bearer, put_app, wait_until
 from harness.access import ADMIN, KEYED
-from harness.backend import Backend, reply
+from harness.backend import reply
 from harness.cluster import Cluster, move
+from harness.webhooks import requests_about, wait_until_delivered
 
 SHOP = """
 main:
@@ -21,15 +21,9 @@ KEY = {"Idempotency-Key": "tap"}
 
 
 @pytest.fixture(scope="module")
-def receiver():
-    with Backend() as backend:
-        yield backend
-
-
-@pytest.fixture(scope="module")
-def nodes(tmp_path_factory, postgres, receiver):
+def nodes(tmp_path_factory, postgres, listening):
     with Cluster(tmp_path_factory.mktemp("cluster"), postgres) as cluster:
-        yield cluster.nodes(3, "--webhook", receiver.url, env=KEYED)
+        yield cluster.nodes(3, "--webhook", listening.url, env=KEYED)
 
 
 @pytest.fixture
@@ -52,11 +46,7 @@ def session(clients):
 
 
 def heard(receiver, session):
-    return [each.json["data"] for each in list(receiver.requests) if each.json["data"]["session"] == session.id]
-
-
-def backlog(client):
-    return float(re.search(r"^backstack_webhook_backlog (\S+)", client.get("/metrics").body.decode(), re.M)[1])
+    return [each.json["data"] for each in requests_about(receiver, session)]
 
 
 def test_a_command_is_read_at_once_on_every_node(nodes, clients, session):
@@ -192,7 +182,8 @@ def test_the_funnel_adds_up_every_nodes_commands(nodes, clients, play, app_name)
 def test_each_session_expires_once(nodes, clients, receiver, app_name):
     put_app(clients[0], app_name, app_file(app_name, SHOP)).expect()
     apps = [AppSession.create(clients[n % 3], {"app": app_name, "ttl": 1}) for n in range(30)]
-    wait_until(lambda: all(heard(receiver, app) for app in apps) and backlog(clients[0]) == 0)
+    wait_until(lambda: all(heard(receiver, app) for app in apps))
+    wait_until_delivered(clients[0])
     assert [[each["reason"] for each in heard(receiver, app)] for app in apps] == [["expired"]] * 30
     (main,) = clients[1].get(f"/v1/apps/{app_name}/funnel").expect()["items"]
     assert (main["started"], main["ended"]) == (30, 30)
@@ -206,7 +197,7 @@ def test_webhooks_of_all_nodes_come_once_and_in_each_sessions_order(nodes, clien
         for session in sessions:
             for step, command in enumerate(visit):
                 clients[(number + step) % 3].post(f"{session.path}/batch", {"commands": [command]}).expect()
-    wait_until(lambda: backlog(clients[0]) == 0)
+    wait_until_delivered(clients[0])
     assert [[each["flow"] for each in heard(receiver, session)] for session in sessions] == [flows] * 6
 
 
@@ -217,5 +208,5 @@ def test_a_failed_webhook_holds_back_those_that_other_nodes_queue(nodes, receive
         for node, flow in zip(nodes, "abc", strict=True):
             move(session, node).push("page", flow=flow)
             session.do("finish")
-    wait_until(lambda: backlog(session.client) == 0)
+    wait_until_delivered(session.client)
     assert [each["flow"] for each in heard(receiver, session)] == ["a", "a", "b", "c"]

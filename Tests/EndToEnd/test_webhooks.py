@@ -2,7 +2,6 @@
 
 import base64
 import json
-import re
 import sqlite3
 from contextlib import closing
 from datetime import datetime
@@ -12,6 +11,7 @@ from standardwebhooks import Webhook, WebhookVerificationError
 
 from harness import Session, wait_until
 from harness.backend import Backend, Certificate, LastWords, dead_url, documented, reply
+from harness.webhooks import backlog, requests_about, wait_until_delivered
 
 SECRET = "fb" * 32
 ENV = {"BACKSTACK_SIGNING_SECRET": SECRET}
@@ -33,12 +33,6 @@ appeal: {start: form, screens: {form: {}}}
 """
 
 
-@pytest.fixture
-def receiver(listening):
-    listening.reset()
-    return listening
-
-
 @pytest.fixture(scope="module")
 def server(start_module_server, listening):
     return start_module_server("--webhook", f"{listening.url}/hooks?k=1", env=ENV)
@@ -52,14 +46,11 @@ def own_receiver():
 
 def attempts(receiver, session, count):
     """Waits for that many requests about the session, and returns all of them, with their signatures checked."""
-
-    def so_far():
-        return [request for request in receiver.requests if request.json["data"]["session"] == session.id]
-
-    wait_until(lambda: len(so_far()) >= count)
-    for request in so_far():
+    wait_until(lambda: len(requests_about(receiver, session)) >= count)
+    requests = requests_about(receiver, session)
+    for request in requests:
         VERIFIER.verify(request.body, dict(request.headers))
-    return so_far()
+    return requests
 
 
 def endings(receiver, session, count):
@@ -75,10 +66,6 @@ def end_flows(session, *names):
         session.push("page", flow=name)
         session.do("finish")
     return session
-
-
-def backlog(client):
-    return float(re.search(r"^backstack_webhook_backlog (\S+)", client.get("/metrics").body.decode(), re.M)[1])
 
 
 def test_a_webhook_says_whose_flow_ended_and_with_what(play, receiver, app_name):
@@ -172,7 +159,7 @@ def test_a_failure_is_retried_before_the_sessions_next_webhook(session, receiver
     _, first, second, _ = attempts(receiver, session, 4)
     assert (first.headers["webhook-id"], first.body) == (second.headers["webhook-id"], second.body)
     assert {request.target for request in receiver.requests} == {"/hooks?k=1"}
-    wait_until(lambda: backlog(session.client) == 0)
+    wait_until_delivered(session.client)
 
 
 def test_a_session_that_keeps_failing_holds_up_no_other(client, session, receiver):
@@ -181,16 +168,15 @@ def test_a_session_that_keeps_failing_holds_up_no_other(client, session, receive
     assert flows_heard(receiver, end_flows(Session.create(client), "x", "y"), 2) == ["x", "y"]
     assert set(flows_heard(receiver, session, 1)) == {"a"}
     receiver.script = reply()
-    wait_until(lambda: backlog(client) == 0)
+    wait_until_delivered(client)
     assert flows_heard(receiver, session, 3)[-2:] == ["a", "b"]
 
 
 def test_a_receiver_that_hangs_holds_up_no_command(client, receiver):
-    wait_until(lambda: backlog(client) == 0)
     with receiver.holding():
         sessions = [end_flows(Session.create(client), "a", "b") for _ in range(80)]
         assert backlog(client) == 160
-    wait_until(lambda: backlog(client) == 0)
+    wait_until_delivered(client)
     for session in sessions:
         assert list(dict.fromkeys(flows_heard(receiver, session, 2))) == ["a", "b"]
 
@@ -203,7 +189,7 @@ def test_each_receiver_goes_at_its_own_pace(start_server, receiver, own_receiver
     assert flows_heard(own_receiver, session, 2) == ["a", "b"]
 
 
-def test_a_crash_loses_no_webhook_whether_waiting_or_in_flight(start_server, own_receiver):
+def test_a_crash_loses_no_webhook_whether_waiting_or_in_flight(start_server, receiver, own_receiver):
     server = start_server("--webhook", own_receiver.url, env=ENV)
     client = server.client()
     with own_receiver.holding():
@@ -211,10 +197,11 @@ def test_a_crash_loses_no_webhook_whether_waiting_or_in_flight(start_server, own
         assert client.delete(sessions[0].path).status == 204
         own_receiver.received(1)
         server.kill()
-    own_receiver.reset()
+    # Another receiver, since the first may yet read requests that were sent before the kill.
+    server.flags = ("--webhook", receiver.url)
     server.start()
-    assert flows_heard(own_receiver, sessions[0], 3) == ["a", "b", "app"]
-    assert [flows_heard(own_receiver, session, 2) for session in sessions[1:]] == [["a", "b"]] * 9
+    assert flows_heard(receiver, sessions[0], 3) == ["a", "b", "app"]
+    assert [flows_heard(receiver, session, 2) for session in sessions[1:]] == [["a", "b"]] * 9
 
 
 def test_a_corrected_url_gets_the_backlog(start_server, own_receiver):

@@ -135,9 +135,10 @@ class Backend(ThreadingHTTPServer):
             return self.connections
 
     def answer(self, request: Request) -> bytes:
+        script = self.script  # A test that has seen the request may change the script for the next.
         self.requests.append(request)
         self._answering.wait()
-        return self.script(request) if callable(self.script) else self.script
+        return script(request) if callable(script) else script
 
 
 @contextmanager
