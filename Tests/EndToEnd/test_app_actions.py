@@ -156,7 +156,8 @@ def test_data_and_secrets_are_never_shown_or_logged(play, server):
     app.act("compare", word="hush-word")
     past = app.client.get(f"{app.path}?revision=2&inspect=true").expect()
     assert app.notes == "same"
-    assert "hush" not in json.dumps([app.state, app.inspect(), app.history(), refused, past, server.log])
+    # With its hyphen, since a request id in the log may spell the word alone.
+    assert "hush-" not in json.dumps([app.state, app.inspect(), app.history(), refused, past, server.log])
 
 
 @pytest.mark.parametrize("expression", ["context", "state", "context['sec' + 'ret']", "[state][0]", "string(context)"])

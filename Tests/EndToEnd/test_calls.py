@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, unquote
 import pytest
 
 from harness import wait_until
-from harness.backend import LastWords, dead_url, documented, reply
+from harness.backend import Backend, LastWords, dead_url, documented, reply
 
 SIGNING_SECRET = "5a" * 32
 MEBIBYTE = 1 << 20
@@ -39,8 +39,9 @@ def bank(listening):
 
 @pytest.fixture(scope="module")
 def server(start_module_server, listening):
-    with dead_url() as dead:
-        services = {"bank": listening.url, "nested": f"{listening.url}/api/v2/", "down": dead}
+    # A call that timed out may be read at any later time, so it has a backend that no test counts the requests of.
+    with dead_url() as dead, Backend() as slow, slow.holding():
+        services = {"bank": listening.url, "nested": f"{listening.url}/api/v2/", "down": dead, "slow": slow.url}
         flags = [f"--service={name}={url}" for name, url in services.items()]
         yield start_module_server(*flags, env={"BACKSTACK_SIGNING_SECRET": SIGNING_SECRET})
 
@@ -160,10 +161,9 @@ def test_a_service_that_is_not_there_fails_and_is_logged(calling, server, servic
     wait_until(lambda: [line for line in server.log.splitlines() if "a call failed" in line and service in line])
 
 
-def test_a_slow_service_fails_at_the_timeout(calling, bank):
-    app = calling(timeout=0.2)
-    with bank.holding():
-        assert outcome(app) == ["failed", None, None]
+def test_a_slow_service_fails_at_the_timeout(calling):
+    app = calling(service="slow", timeout=0.2)
+    assert outcome(app) == ["failed", None, None]
     (call,) = app.history()[-1]["calls"]
     assert "status" not in call
     assert call["durationMs"] >= 190

@@ -7,6 +7,7 @@ import pytest
 
 from harness import AppSession, app_file, put_app
 from harness.backend import reply
+from harness.server import OUTLASTS_A_STALL_SECONDS
 
 PAY = "[{call: {service: bank, path: /pay, timeout: %d}, on: {ok: [push: receipt]}}]"
 KEY = {"Idempotency-Key": "tap"}
@@ -74,7 +75,7 @@ def test_racing_repeats_make_one_call(nodes, bank, post, creating):
 
 @pytest.mark.parametrize("creating", [False, True])
 def test_after_the_caller_is_killed_another_node_calls_once_the_first_call_is_surely_over(nodes, bank, post, creating):
-    request = payment(nodes[0], creating, timeout=2)
+    request = payment(nodes[0], creating, timeout=OUTLASTS_A_STALL_SECONDS)
     began = time.monotonic()
     with bank.holding():
         lost = post(nodes[0], *request, KEY)
@@ -83,7 +84,7 @@ def test_after_the_caller_is_killed_another_node_calls_once_the_first_call_is_su
     assert isinstance(lost.exception(), OSError)
     retry = post(nodes[1], *request, KEY)
     first, second = bank.received(2)
-    assert time.monotonic() - began >= 2 + LEASE_MARGIN_SECONDS
+    assert time.monotonic() - began >= OUTLASTS_A_STALL_SECONDS + LEASE_MARGIN_SECONDS
     assert first.headers["Idempotency-Key"] == second.headers["Idempotency-Key"]
     assert retry.result().expect(201 if creating else 200)["revision"] == (1 if creating else 2)
     assert len(nodes[1].client().items("/v1/sessions")) == 1

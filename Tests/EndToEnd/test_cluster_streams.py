@@ -6,6 +6,9 @@ from harness import Session, Stream, at_once, bearer, wait_until
 from harness.access import ADMIN, KEYED
 from harness.cluster import Cluster, move
 from harness.proxy import Proxy
+from harness.server import OUTLASTS_A_STALL_SECONDS
+
+LISTENING = "FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'LISTEN%'"
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +50,13 @@ def opened(node, session, headers=ADMIN):
     return stream
 
 
-def test_changes_are_the_other_nodes_answers(reader, session, proxy):
+def wait_until_both_listen(cluster):
+    """A node is ready before it listens."""
+    wait_until(lambda: cluster.sql(f"SELECT count(*) {LISTENING} AND state = 'idle'") == "2")
+
+
+def test_changes_are_the_other_nodes_answers(cluster, reader, session, proxy):
+    wait_until_both_listen(cluster)
     before = proxy.notifications
     with opened(reader, session) as stream:
         answers = [session.push("a", flow="f", animated=False), session.present("b"), session.do("finish")]
@@ -75,7 +84,7 @@ def test_a_command_followed_at_once_by_a_delete_comes_before_the_end(writer, rea
 
 
 def test_expiry_ends_the_streams_of_every_node(writer, reader, client):
-    session = Session.create(client, {"screen": "home", "ttl": 2})
+    session = Session.create(client, {"screen": "home", "ttl": OUTLASTS_A_STALL_SECONDS})
     with opened(reader, session) as far, opened(writer, session) as near:
         (end,) = messages = list(far)
         assert messages == list(near)
@@ -97,12 +106,11 @@ def test_a_stream_resumes_on_another_node(reader, session):
 
 
 def test_a_node_listens_again_after_losing_that_connection(cluster, listener, session):
-    listening = "FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'LISTEN%'"
-    wait_until(lambda: cluster.sql(f"SELECT count(*) {listening}") == "2")
+    wait_until_both_listen(cluster)
     with opened(listener, session) as stream:
-        assert cluster.sql(f"SELECT pg_terminate_backend(pid, 10000) {listening}") == "t\nt"
+        assert cluster.sql(f"SELECT pg_terminate_backend(pid, 10000) {LISTENING}") == "t\nt"
         assert session.push("detail") == stream.next().data
-    wait_until(lambda: cluster.sql(f"SELECT count(*) {listening}") == "2")
+    wait_until_both_listen(cluster)
 
 
 def test_once_streams_have_had_their_time_a_deleted_sessions_rows_are_erased(cluster, client, session):

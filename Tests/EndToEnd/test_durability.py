@@ -3,12 +3,12 @@
 import http.client
 import resource
 import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from harness import Session, wait_until
+from harness.server import PATIENCE_SECONDS
 
 WRITERS = 8
 COMMANDS_EACH = 90
@@ -101,23 +101,25 @@ def test_sigterm_does_not_wait_for_idle_connections(start_server):
     server = start_server()
     Session.create(server.client())
     with socket.create_connection((server.host, server.port)):
-        server.process.terminate()
-        assert server.process.wait(timeout=10) == 0
+        assert server.stop() == 0
 
 
 def test_sigterm_lets_a_request_that_has_begun_finish(start_server):
     server = start_server()
     session = Session.create(server.client())
+    idle = server.client()
+    idle.get("/healthz").expect()
 
     def body_with_sigterm_in_the_middle():
+        # "100 Continue" shows that the request has begun, and the idle connection's end that the shutdown has.
+        assert session.client.connection.sock.recv(1, socket.MSG_PEEK)
         yield b'{"screen": '
-        time.sleep(0.3)  # for the server to read that much
         server.process.terminate()
-        time.sleep(0.3)
+        assert idle.connection.sock.recv(1) == b""
         yield b'"late"}'
 
-    session.do("push", body_with_sigterm_in_the_middle())
-    assert server.process.wait(timeout=10) == 0
+    session.do("push", body_with_sigterm_in_the_middle(), {"Expect": "100-continue"})
+    assert server.process.wait(PATIENCE_SECONDS) == 0
     server.start()
     session.check_stored()
 

@@ -19,7 +19,7 @@ from schemathesis.specs.openapi.checks import (
 
 from harness import AppSession, Session, put_app
 from harness.access import ADMIN, KEYED
-from harness.server import PROJECT
+from harness.server import PATIENCE_SECONDS, PROJECT
 
 pytestmark = pytest.mark.sqlite
 set_hypothesis_home_dir(PROJECT / ".build/hypothesis")
@@ -66,7 +66,8 @@ def checked(case, server, admin, runs_app, credential=ADMIN):
         case.path_parameters = {"id": new_session(admin, runs_app).id}
     elif "{name}" in case.path and case.method == "GET":
         case.path_parameters = {"name": "shop"}
-    return case.call_and_validate(base_url=server.url, headers=credential, checks=CHECKS).status_code
+    answer = case.call_and_validate(base_url=server.url, headers=credential, checks=CHECKS, timeout=PATIENCE_SECONDS)
+    return answer.status_code
 
 
 def body_examples(operation):

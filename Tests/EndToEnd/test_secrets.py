@@ -101,7 +101,8 @@ def test_nothing_that_the_server_says_holds_a_secret(server, client, app, accoun
     said += [receiver.received(1)[0].json, client.get("/metrics").body.decode()]
     server.stop()
     assert all(word in server.log for word in (app.id, "a call failed", "refused"))
-    assert "hush" not in json.dumps([said, server.log, server.output])
+    # With its hyphen, since a request id in the log may spell the word alone.
+    assert "hush-" not in json.dumps([said, server.log, server.output])
 
 
 def test_secrets_outlast_a_crash(server, app, accounts):

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from harness import Session, at_once
+from harness.server import OUTLASTS_A_STALL_SECONDS
 from harness.session import at_rest
 
 
@@ -77,13 +78,17 @@ def test_a_deleted_session_is_gone_from_every_route_locked_or_not(client):
 
 
 def test_a_session_expires_its_ttl_after_the_last_accepted_command(client):
-    idle, read, refused, active, unchanged = (Session.create(client, {"ttl": 3}) for _ in range(5))
-    time.sleep(1.6)
+    ttl = OUTLASTS_A_STALL_SECONDS
+    idle, read, refused, active, unchanged = (Session.create(client, {"ttl": ttl}) for _ in range(5))
+    first_ttl_over = time.time() + ttl
     read.check_stored()
     refused.refuses("back", None, 409, "at_root")
-    active.push("detail")
-    unchanged.changes_nothing("update")
-    time.sleep(1.6)
+    while time.time() < first_ttl_over:
+        assert client.get(read.path).status in (200, 404)
+        assert refused.send("back").status in (409, 404)
+        active.push("detail")
+        unchanged.changes_nothing("update")
+        time.sleep(0.2)
     active.check_stored()
     unchanged.check_stored()
     for session in (idle, read, refused):

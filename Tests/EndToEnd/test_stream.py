@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from harness import Message, Session, Stream
+from harness.server import OUTLASTS_A_STALL_SECONDS
 from harness.session import at_rest
 
 ASKING = """
@@ -110,7 +111,8 @@ def test_the_end_of_an_app_session_leaves_out_a_kept_flows_result(server, play):
 
 @pytest.mark.parametrize("reason", ["deleted", "expired"])
 def test_the_last_message_takes_the_session_apart(server, client, reason):
-    session = Session.create(client, {"screen": "home", "flow": "mail", "ttl": 2 if reason == "expired" else 600})
+    ttl = OUTLASTS_A_STALL_SECONDS if reason == "expired" else 600
+    session = Session.create(client, {"screen": "home", "flow": "mail", "ttl": ttl})
     with Stream(server.url, session.path) as stream:
         if reason == "deleted":
             assert client.delete(session.path).status == 204

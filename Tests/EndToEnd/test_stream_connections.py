@@ -67,9 +67,9 @@ def test_a_client_that_hangs_up_frees_its_socket(server, session):
         # Closing with something unread is a reset, and otherwise an orderly end.
         for stream in streams[::2]:
             stream.next()
-        theirs = open_sockets(server) - before
-        assert len(theirs) == len(streams)
-    wait_until(lambda: not theirs & open_sockets(server))
+        # Among them may be a connection to the database, made when it was first needed.
+        added = open_sockets(server) - before
+    wait_until(lambda: len(added - open_sockets(server)) == len(streams))
     session.push("a")
 
 
