@@ -34,9 +34,7 @@ package struct Transaction {
     for screen in screens { causes.screens[screen.id] = reason }
     for router in routers { causes.routers[router.id] = reason }
     if !screens.isEmpty || !routers.isEmpty {
-      for id in navigation.withAncestors(Set(screens.map(\.coordinator) + routers.map(\.coordinator))) {
-        losses[id] = reason
-      }
+      noteLosses(of: Set(screens.map(\.coordinator) + routers.map(\.coordinator)), because: reason)
     }
     navigation = edited
     return screens
@@ -78,6 +76,16 @@ package struct Transaction {
     }
     endOrphans(otherwise: reason, ending: ending)
   }
+
+  private mutating func noteLosses(of owners: Set<Coordinator.ID>, because reason: Reason) {
+    let (coordinators, parents) = (navigation.coordinators, navigation.coordinators.parentIndices)
+    var hasLost = coordinators.map { owners.contains($0.id) }
+    losses.reserveCapacity(coordinators.count)
+    for index in coordinators.indices.reversed() where hasLost[index] {
+      losses[coordinators[index].id] = reason
+      if let parent = parents[index] { hasLost[parent] = true }
+    }
+  }
 }
 
 extension Transaction: CommandPerformer {
@@ -101,13 +109,5 @@ extension Problem {
   package static func locked(_ screen: Screen) -> Problem {
     Problem(
       .locked, "The screen \(screen.name.quoted) (\(screen.id)) is locked. Unlock it, finish its flow, or use force.")
-  }
-}
-
-extension Navigation {
-  fileprivate func withAncestors(_ ids: Set<Coordinator.ID>) -> Set<Coordinator.ID> {
-    coordinators.reversed().reduce(into: ids) { ids, coordinator in
-      if let parent = coordinator.parent, ids.contains(coordinator.id) { ids.insert(parent) }
-    }
   }
 }

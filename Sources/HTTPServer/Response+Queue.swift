@@ -11,7 +11,10 @@ extension Response {
       }
     guard let copy else { return false }
     defer { MHD_destroy_response(copy) }
-    for header in headers { MHD_add_response_header(copy, header.name, Self.oneLine(header.value)) }
+    for (name, value) in headers {
+      // Unlike passing the strings as they are, this copies neither.
+      _ = name.withCString { name in Self.oneLine(value).withCString { MHD_add_response_header(copy, name, $0) } }
+    }
     if closing { MHD_add_response_header(copy, "Connection", "close") }
     return MHD_queue_response(connection, UInt32(clamping: status), copy) == .YES
   }

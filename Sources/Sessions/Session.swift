@@ -86,12 +86,12 @@ extension Session {
       $0.member("updatedAt", updatedAt.milliseconds)
       $0.member("touchedAt", touchedAt.milliseconds)
       $0.member("navigation", navigation)
-      $0.member("app", app)
+      if let app { $0.member("app", app) }
       $0.member("secrets", sealedSecrets)
       $0.flag("unused", isUnused)
       $0.flag("revoked", hasRevoked)
-      $0.member("lease", lease)
-      $0.member("ended", endedBecause)
+      if let lease { $0.member("lease", lease) }
+      if let endedBecause { $0.member("ended", endedBecause) }
     }
     var ledger = Packer()
     ledger.append(tokenEpoch)

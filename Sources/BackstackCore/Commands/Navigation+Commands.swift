@@ -112,12 +112,12 @@ extension Navigation {
 
   private mutating func update(_ target: Screen.ID?, _ update: Command.Update) throws(Problem) {
     let (router, index) = try locate(target)
-    var screen = routers[router].screens[index]
-    screen.params = screen.params.merging(patch: update.params)
-    if let title = update.title { screen.title = title.isEmpty ? nil : title }
-    screen.hideBar = update.hideBar ?? screen.hideBar
-    screen.locked = update.locked ?? screen.locked
-    routers[router].screens[index] = screen
+    var appearance = routers[router].screens[index].appearance
+    appearance.params = appearance.params.merging(patch: update.params)
+    if let title = update.title { appearance.title = title.isEmpty ? nil : title }
+    appearance.hideBar = update.hideBar ?? appearance.hideBar
+    appearance.locked = update.locked ?? appearance.locked
+    routers[router].screens[index].appearance = appearance
   }
 }
 

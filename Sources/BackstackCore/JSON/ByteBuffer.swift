@@ -20,9 +20,24 @@ struct ByteBuffer: ~Copyable {
     if let start = bytes.baseAddress { extend(by: bytes.count).copyMemory(from: start, byteCount: bytes.count) }
   }
 
+  /// Puts `text` between double quotes.
+  @inline(__always)
+  mutating func append(quoted text: UnsafeBufferPointer<UInt8>) {
+    let room = extend(by: text.count + 2)
+    room.storeBytes(of: UInt8(ascii: "\""), as: UInt8.self)
+    if let start = text.baseAddress { (room + 1).copyMemory(from: start, byteCount: text.count) }
+    room.storeBytes(of: UInt8(ascii: "\""), toByteOffset: text.count + 1, as: UInt8.self)
+  }
+
   mutating func append(decimal number: UInt64) {
-    if number >= 10 { append(decimal: number / 10) }
-    append(UInt8(ascii: "0") + UInt8(number % 10))
+    var (length, rest) = (1, number)
+    while rest >= 10 { (length, rest) = (length + 1, rest / 10) }
+    let room = extend(by: length)
+    rest = number
+    for place in (0..<length).reversed() {
+      room.storeBytes(of: UInt8(ascii: "0") + UInt8(rest % 10), toByteOffset: place, as: UInt8.self)
+      rest /= 10
+    }
   }
 
   /// The next `length` bytes, which the caller must fill.

@@ -25,7 +25,8 @@ extension Bool: JSONWritable {
 
 extension Array: JSONWritable where Element: JSONWritable {
   package func write(to writer: inout JSONWriter) {
-    writer.array { for index in indices { self[index].write(to: &$0) } }
+    // Not `indices`, whose type would be looked up on each call from another module.
+    writer.array { for index in 0..<count { self[index].write(to: &$0) } }
   }
 }
 

@@ -18,9 +18,7 @@ package struct JSONWriter: ~Copyable {
   /// Begins a member whose name needs no escaping.
   package mutating func key(_ name: StaticString) {
     separate()
-    put("\"")
-    name.withUTF8Buffer { buffer.append($0) }
-    put("\"")
+    name.withUTF8Buffer { buffer.append(quoted: $0) }
     put(":")
     needsComma = false
   }
@@ -75,14 +73,17 @@ package struct JSONWriter: ~Copyable {
 
   mutating func string(_ text: String) {
     separate()
-    put("\"")
     var text = text
-    text.withUTF8 { put(escaping: $0) }
-    put("\"")
+    text.withUTF8 { utf8 in
+      let isPlain = utf8.allSatisfy { Int8(bitPattern: $0) >= 0x20 && $0 != UInt8(ascii: "\"") && $0 != UInt8(ascii: "\\") }
+      if isPlain { buffer.append(quoted: utf8) } else { put(escaping: utf8) }
+    }
   }
 
   /// Copies the runs between escapes whole. The Unicode line breaks are escaped because some stream readers split at them.
+  @inline(never)
   private mutating func put(escaping utf8: UnsafeBufferPointer<UInt8>) {
+    put("\"")
     var runStart = 0
     for index in utf8.indices {
       let byte = utf8[index]
@@ -99,6 +100,7 @@ package struct JSONWriter: ~Copyable {
       runStart = index + UTF8.width(scalar)
     }
     buffer.append(UnsafeBufferPointer(rebasing: utf8[runStart...]))
+    put("\"")
   }
 
   private mutating func put(escapeOf scalar: Unicode.Scalar) {

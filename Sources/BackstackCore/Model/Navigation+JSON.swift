@@ -28,8 +28,8 @@ extension Navigation {
   /// Writes the new and the changed screens once, for this revision and later ones to copy.
   package mutating func keepScreensAsJSON() {
     for router in routers.indices {
-      for index in routers[router].screens.indices where routers[router].screens[index].json == nil {
-        routers[router].screens[index].json = routers[router].screens[index].bytes
+      for index in routers[router].screens.indices where !routers[router].screens[index].isKeptAsJSON {
+        routers[router].screens[index].keepAsJSON()
       }
     }
   }
@@ -40,20 +40,6 @@ extension Navigation {
     writer.member("top", top?.id)
     writer.member("tab", tab)
     writer.member("routers", routers)
-    guard let root = coordinators.first else { return }
-    writer.key("coordinatorTree")
-    writeTree(root, children: Dictionary(grouping: coordinators.dropFirst(), by: \.parent), to: &writer)
-  }
-
-  private func writeTree(_ node: Coordinator, children: [Coordinator.ID?: [Coordinator]], to writer: inout JSONWriter) {
-    writer.object {
-      $0.member("id", node.id)
-      $0.member("flow", node.flow)
-      $0.member("kind", node.kind)
-      $0.key("children")
-      $0.array { writer in
-        for child in children[node.id] ?? [] { writeTree(child, children: children, to: &writer) }
-      }
-    }
+    if !coordinators.isEmpty { writer.member("coordinatorTree", CoordinatorTree(coordinators)) }
   }
 }

@@ -1,32 +1,83 @@
 /// One place the user can be.
 public struct Screen: Identifiable, Sendable {
-  public let id: Identifier<Screen>
-  public let name: String
+  /// What can change while a screen lives.
+  package struct Appearance: Sendable {
+    package var params: JSONObject
+    package var title: String?
+    package var hideBar: Bool
+    package var locked: Bool
+    package var url: String?
+    package var content: JSON?
+    package var offers: [JSON] = []
+  }
+
+  /// Every command copies and writes each screen of its stack, and changes few. So a screen is one reference, which
+  /// can hold its JSON too.
+  private final class Storage: Sendable {
+    let id: ID
+    let name: String
+    let coordinator: Coordinator.ID
+    let transition: String?
+    let appearance: Appearance
+    let json: [UInt8]?
+
+    init(
+      _ id: ID, _ name: String, _ coordinator: Coordinator.ID, _ transition: String?, _ appearance: Appearance,
+      json: [UInt8]? = nil
+    ) {
+      (self.id, self.name, self.coordinator, self.transition) = (id, name, coordinator, transition)
+      (self.appearance, self.json) = (appearance, json)
+    }
+  }
+
+  private var storage: Storage
+
+  init(id: ID, name: String, coordinator: Coordinator.ID, transition: String?, appearance: Appearance) {
+    storage = Storage(id, name, coordinator, transition, appearance)
+  }
+
+  public var id: Identifier<Screen> { storage.id }
+  public var name: String { storage.name }
   /// Its owner.
-  public let coordinator: Coordinator.ID
-  public package(set) var params: JSONObject { didSet { json = nil } }
-  public package(set) var title: String? { didSet { json = nil } }
-  public package(set) var hideBar: Bool { didSet { json = nil } }
-  public package(set) var locked: Bool { didSet { json = nil } }
+  public var coordinator: Coordinator.ID { storage.coordinator }
   /// The client's name for the animation that brought it, kept so that leaving can reverse it.
-  public let transition: String?
+  public var transition: String? { storage.transition }
+  public var params: JSONObject { storage.appearance.params }
+  public var title: String? { storage.appearance.title }
+  public var hideBar: Bool { storage.appearance.hideBar }
+  public var locked: Bool { storage.appearance.locked }
   /// From an app file: the link that leads here.
-  public package(set) var url: String? { didSet { json = nil } }
+  public var url: String? { storage.appearance.url }
   /// From an app file: what the client should draw.
-  public package(set) var content: JSON? { didSet { json = nil } }
+  public var content: JSON? { storage.appearance.content }
   /// From an app file: the actions on offer, as clients get them.
-  package var offers: [JSON] = [] { didSet { json = nil } }
-  /// Itself as JSON. Every command writes every screen twice, and changes few of them.
-  var json: [UInt8]?
+  package var offers: [JSON] { storage.appearance.offers }
+
+  package var appearance: Appearance {
+    get { storage.appearance }
+    set { storage = Storage(id, name, coordinator, transition, newValue) }
+  }
+
+  var isKeptAsJSON: Bool { storage.json != nil }
+
+  mutating func keepAsJSON() {
+    storage = Storage(id, name, coordinator, transition, appearance, json: bytes)
+  }
 }
 
 extension Screen: Equatable {
   public static func == (left: Screen, right: Screen) -> Bool {
-    if let json = left.json, json == right.json { return true }
-    return left.id == right.id && left.name == right.name && left.coordinator == right.coordinator
-      && left.params == right.params && left.title.map(ExactText.init) == right.title.map(ExactText.init)
-      && left.hideBar == right.hideBar && left.locked == right.locked && left.transition == right.transition
-      && left.url == right.url && left.content == right.content && left.offers == right.offers
+    left.storage === right.storage
+      || (left.id == right.id && left.name == right.name && left.coordinator == right.coordinator
+        && left.transition == right.transition && left.appearance == right.appearance)
+  }
+}
+
+extension Screen.Appearance: Equatable {
+  package static func == (left: Self, right: Self) -> Bool {
+    left.params == right.params && left.title.map(ExactText.init) == right.title.map(ExactText.init)
+      && left.hideBar == right.hideBar && left.locked == right.locked && left.url == right.url
+      && left.content == right.content && left.offers == right.offers
   }
 }
 
@@ -34,13 +85,15 @@ extension Screen: JSONWritable {
   package init(_ fields: Fields) throws(Problem) {
     try self.init(
       id: fields.required("id"), name: fields.required("name"), coordinator: fields.required("coordinator"),
-      params: fields.optional("params") ?? [:], title: fields.optional("title"), hideBar: fields.flag("hideBar"),
-      locked: fields.flag("locked"), transition: fields.optional("transition"), url: fields.optional("url"),
-      content: fields["content"], offers: fields.optional("actions") ?? [])
+      transition: fields.optional("transition"),
+      appearance: Appearance(
+        params: fields.optional("params") ?? [:], title: fields.optional("title"), hideBar: fields.flag("hideBar"),
+        locked: fields.flag("locked"), url: fields.optional("url"), content: fields["content"],
+        offers: fields.optional("actions") ?? []))
   }
 
   package func write(to writer: inout JSONWriter) {
-    if let json { return writer.value(written: json) }
+    if let json = storage.json { return writer.value(written: json) }
     writer.object {
       $0.member("id", id)
       $0.member("name", name)

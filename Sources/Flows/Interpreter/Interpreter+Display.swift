@@ -28,7 +28,7 @@ extension Interpreter {
         else { continue }
         let offers = offers(on: screen, of: owner.flow, inheriting: owner.offers)
         let refreshed = try appearance(of: screen, definition, offers: offers)
-        if refreshed != screen { routers[router].screens[index] = refreshed }
+        if refreshed != screen.appearance { routers[router].screens[index].appearance = refreshed }
       }
     }
     edit { $0.routers = routers }
@@ -44,18 +44,18 @@ extension Interpreter {
 
   private mutating func appearance(
     of screen: Screen, _ definition: ScreenDefinition, offers: [Offer]
-  ) throws(Problem) -> Screen {
+  ) throws(Problem) -> Screen.Appearance {
     let scope = scope(state.flows[screen.coordinator], locals: [.params: .object(screen.params)])
-    var screen = screen
-    screen.title = definition.title?.label(in: scope, meter: &budget.meter)
-    screen.url = definition.url?.label(in: scope, meter: &budget.meter) { $0.percentEncoded }
+    var appearance = screen.appearance
+    appearance.title = definition.title?.label(in: scope, meter: &budget.meter)
+    appearance.url = definition.url?.label(in: scope, meter: &budget.meter) { $0.percentEncoded }
     let content = displayed(definition.content, in: scope)
-    screen.content = content.isBlank ? nil : content
-    screen.hideBar = definition.hideBar
-    screen.locked = isLocked(definition, in: scope)
-    screen.offers = offers.map { appearance(of: $0) }
-    try budget.show(screen.offers.count, at: definition.line)
-    return screen
+    appearance.content = content.isBlank ? nil : content
+    appearance.hideBar = definition.hideBar
+    appearance.locked = isLocked(definition, in: scope)
+    appearance.offers = offers.map { self.appearance(of: $0) }
+    try budget.show(offers.count, at: definition.line)
+    return appearance
   }
 
   private mutating func appearance(of offer: Offer) -> JSON {

@@ -4,6 +4,10 @@ import BackstackCore
 struct Packer {
   private var words: [Int] = []
 
+  init() {
+    words.reserveCapacity(96)
+  }
+
   var bytes: [UInt8] { words.withUnsafeBytes(Array.init) }
 
   mutating func append(_ value: Int) {
