@@ -11,8 +11,8 @@ RUN make release \
 FROM debian:bookworm-slim
 # What the binary needs at run time, and curl for the health check. A test holds docs/installing.md to this list.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends ca-certificates curl libcurl4 libmicrohttpd12 libpq5 \
-        libsodium23 libsqlite3-0 libyaml-0-2 \
+    && apt-get install -y --no-install-recommends ca-certificates curl libcurl4 libjemalloc2 libmicrohttpd12 \
+        libpq5 libsodium23 libsqlite3-0 libyaml-0-2 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 10001 --no-create-home --shell /usr/sbin/nologin backstack \
     && install --directory --owner backstack --group backstack /data

@@ -17,7 +17,10 @@ let package = Package(
     .target(name: "Storage", dependencies: ["Sessions", "CPostgres", "CSQLite"]),
     .target(name: "HTTPServer", dependencies: ["CMicrohttpd", "Platform"]),
     .target(name: "API", dependencies: ["Sessions", "HTTPServer"], plugins: ["EmbedPublic"]),
-    .executableTarget(name: "backstack", dependencies: ["API", "Storage"]),
+    .executableTarget(
+      name: "backstack", dependencies: ["API", "Storage"],
+      // It is faster under load than glibc's allocator. Not in debug builds, where a sanitizer may bring its own.
+      linkerSettings: [.linkedLibrary("jemalloc", .when(configuration: .release))]),
 
     .target(name: "Crypto", dependencies: ["CSodium"]),
     .target(name: "HTTPClient", dependencies: ["CCurl", "Platform"]),

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from EndToEnd.test_docs import DOCUMENTED_ADDRESS, examples, matches, run_in_one_shell
+from harness.docs import DOCUMENTED_ADDRESS, examples, matches, run_in_one_shell
 from harness.server import PATIENCE_SECONDS, PROJECT, READY_LINE, child_environment
 
 # A make or a git hook that started the tests must not steer the ones that the tests start.
