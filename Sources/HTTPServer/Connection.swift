@@ -137,8 +137,9 @@ final class Connection: @unchecked Sendable {
       let response = await responder.respond(to: request)
       if case .responding = self.phase { self.move(to: .ready(response)) }
     }
-    // A task that never waits is done after this, which saves the system calls of suspending and resuming.
-    daemon.executor.runJobs()
+    // A read seldom waits, and if it is done after this, it saves the system calls of suspending and resuming.
+    // The others run back to back once the sockets are seen to, so that no finished answer waits behind them.
+    if request.method == "GET" { daemon.executor.runJobs() }
     if case .ready(let response) = phase { return send(response) }
     phase = .responding(isSuspended: true)
     MHD_suspend_connection(handle)
