@@ -32,7 +32,7 @@ struct Draft {
 
   var isCreation: Bool { original.revision == 0 }
   /// By bytes, as the store compares them.
-  var changesUser: Bool { !(session.user ?? "").utf8.elementsEqual((original.user ?? "").utf8) }
+  var changesUser: Bool { session.user.map(ExactText.init) != original.user.map(ExactText.init) }
 
   var answer: Answer {
     var answer = session.answer

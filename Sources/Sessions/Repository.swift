@@ -24,8 +24,9 @@ final class Repository: Sendable {
 
   /// The session as last committed. It does not wait for the session's turn.
   func read(_ id: Session.ID) async throws -> Session? {
-    if shared == nil, let session = cache[id] { return session }
-    guard shared == nil, turns.takeIfFree(id) else { return try await fetch(id, caching: shared != nil) }
+    guard shared == nil else { return try await fetch(id, caching: true) }
+    if let session = cache[id] { return session }
+    guard turns.takeIfFree(id) else { return try await fetch(id, caching: false) }
     defer { turns.release(id) }
     return try await load(id)
   }

@@ -6,7 +6,8 @@ public struct JSONObject: Sendable, RandomAccessCollection {
   private static let scanLimit = 16
 
   private var members: [Element] = []
-  private var positions: [ExactText: Int] = [:]
+  /// Nil up to the limit, since even an empty table is a reference to count with each copy.
+  private var positions: [ExactText: Int]?
 
   public init() {}
 
@@ -49,15 +50,16 @@ public struct JSONObject: Sendable, RandomAccessCollection {
 
   private func position(of key: String) -> Int? {
     let key = ExactText(key)
-    return positions.isEmpty ? members.firstIndex { ExactText($0.key) == key } : positions[key]
+    if let positions { return positions[key] }
+    return members.firstIndex { ExactText($0.key) == key }
   }
 
   private mutating func append(_ key: String, _ value: JSON) {
     members.append((key, value))
     guard members.count > Self.scanLimit else { return }
-    for position in positions.count..<members.count {
-      positions[ExactText(members[position].key)] = position
-    }
+    var table = positions.take() ?? [:]
+    for position in table.count..<members.count { table[ExactText(members[position].key)] = position }
+    positions = table
   }
 }
 

@@ -33,8 +33,12 @@ package struct JSONWriter: ~Copyable {
     if let value { member(name, value) }
   }
 
-  /// The commonest case, which other modules can call with no lookup of generic metadata.
+  /// The commonest cases, which other modules can call with no lookup of generic metadata.
   package mutating func member(_ name: StaticString, _ value: String?) {
+    if let value { member(name, value) }
+  }
+
+  package mutating func member(_ name: StaticString, _ value: Int?) {
     if let value { member(name, value) }
   }
 

@@ -2,17 +2,18 @@ import BackstackCore
 
 extension Compiler {
   func flow(name: String, key: YAMLNode, value: YAMLNode) -> Flow {
-    var flow = Flow(name: name, line: key.line)
     let keys = ["start", "screens", "outcomes", "actions", "guards", "watch"]
-    guard let node = record(value, "the flow \(name.quoted)", keys: keys, required: ["start"]) else { return flow }
+    guard let node = record(value, "the flow \(name.quoted)", keys: keys, required: ["start"]) else {
+      return Flow(name: name, line: key.line)
+    }
     let place = Place(flow: name)
-    flow.start = start(node["start"], at: place.under("start"))
-    flow.screens = Named(namedEntries(node["screens"], "screens").map { screen($0, key: $1, value: $2, at: place) })
-    flow.outcomes = Names(items(node["outcomes"], "\"outcomes\"").compactMap { self.name($0, "An outcome") }).all
-    flow.actions = actions(node["actions"], at: place)
-    flow.guards = items(node["guards"], "\"guards\"").compactMap { flowGuard($0, at: place) }
-    flow.watch = outermostSteps(node["watch"], at: place.watch)
-    return flow
+    return Flow(
+      name: name, line: key.line, start: start(node["start"], at: place.under("start")),
+      screens: Named(namedEntries(node["screens"], "screens").map { screen($0, key: $1, value: $2, at: place) }),
+      outcomes: Names(items(node["outcomes"], "\"outcomes\"").compactMap { self.name($0, "An outcome") }).all,
+      actions: actions(node["actions"], at: place),
+      guards: items(node["guards"], "\"guards\"").compactMap { flowGuard($0, at: place) },
+      watch: outermostSteps(node["watch"], at: place.watch))
   }
 
   private func start(_ node: YAMLNode?, at place: Place) -> [Step] {

@@ -8,10 +8,19 @@ struct Offer {
   let landmark: Landmark
 }
 
+extension [Offer] {
+  /// These, then the `inherited` ones whose names they do not take.
+  func shadowing(_ inherited: [Offer]) -> [Offer] {
+    if isEmpty || inherited.isEmpty { return isEmpty ? inherited : self }
+    let names = Set(lazy.map { $0.action.name })
+    return self + inherited.filter { !names.contains($0.action.name) }
+  }
+}
+
 extension Interpreter {
   mutating func send(_ name: String, data: JSONObject) throws {
     guard let top = navigation.top else { return }
-    let inherited = navigation.lineage(of: top.coordinator).flatMap { self.offers(of: $0) }
+    let inherited = navigation.lineage(of: top.coordinator).reduce([Offer]()) { $0.shadowing(self.offers(of: $1)) }
     let offers = self.offers(on: top, of: flow(of: top.coordinator), inheriting: inherited)
     guard let offer = offers.first(where: { $0.action.name == name }) else {
       let names = offers.map(\.action.name)
@@ -34,15 +43,12 @@ extension Interpreter {
     return offers(among: flow.actions, by: coordinator.id, locals: [:], flow: flow.name, screen: nil)
   }
 
-  /// The screen's own offers, then the `inherited` ones whose names those do not take.
   mutating func offers(on screen: Screen, of flow: Flow?, inheriting inherited: [Offer]) -> [Offer] {
     guard let flow, let definition = flow.screens[screen.name] else { return [] }
     let own = offers(
       among: definition.actions, by: screen.coordinator, locals: [.params: .object(screen.params)], flow: flow.name,
       screen: screen.name)
-    guard !inherited.isEmpty else { return own }
-    var names: Set<String> = []
-    return (own + inherited).filter { names.insert($0.action.name).inserted }
+    return own.shadowing(inherited)
   }
 
   private mutating func offers(

@@ -7,15 +7,15 @@ extension Interpreter {
     let (before, userBefore) = beginning
     let affectsAll =
       app.displaysTime || state.version != before.version || state.context != before.context
-      || state.client != before.client || user.map(JSON.string) != userBefore.map(JSON.string)
+      || state.client != before.client || user.map(ExactText.init) != userBefore.map(ExactText.init)
     // Parents come first, so each coordinator finds its parent's offers ready.
     var owners: [Coordinator.ID: (flow: Flow?, offers: [Offer], isAffected: Bool)] = [:]
+    owners.reserveCapacity(navigation.coordinators.count)
     for coordinator in navigation.coordinators {
       let parent = coordinator.parent.flatMap { owners[$0] }
       let own = offers(of: coordinator)
-      let names = Set(own.map(\.action.name))
       owners[coordinator.id] = (
-        flow(of: coordinator), own + (parent?.offers ?? []).filter { !names.contains($0.action.name) },
+        flow(of: coordinator), own.shadowing(parent?.offers ?? []),
         (parent?.isAffected ?? affectsAll) || state.flows[coordinator.id] != before.flows[coordinator.id]
       )
     }

@@ -38,7 +38,7 @@ extension Interpreter {
       remove(because: agenda.emptiedBy[navigation.routers[index].id] ?? .finish) { $0.removeRouters(from: index) }
       return true
     }
-    guard let router = navigation.routers.first(where: \.screens.isEmpty) else { return false }
+    guard let router = navigation.routers.first(where: { $0.screens.isEmpty }) else { return false }
     let line = flow(of: router.coordinator)?.line ?? 1
     guard budget.restart(router.id) else {
       throw Problem.flowError("This flow's start leaves its router with no screen.", line: line)
@@ -98,8 +98,8 @@ extension Interpreter {
 
   /// True if a watch changed something.
   private mutating func watch(includingScreen: Bool) throws -> Bool {
-    defer { occasion.idle = 0 }
-    guard let top = navigation.top else { return false }
+    defer { if occasion.idle != 0 { occasion.idle = 0 } }
+    guard app.watches, let top = navigation.top else { return false }
     var watches = navigation.lineage(of: top.coordinator).reversed().map {
       (steps: flow(of: $0)?.watch ?? [], frame: Frame(coordinator: $0.id, isInFront: true, isWatch: true))
     }

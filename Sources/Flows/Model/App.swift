@@ -15,6 +15,8 @@ package final class App: Sendable {
   package let passwordFields: Set<String>
   /// Whether what some screen shows can change by time alone.
   let displaysTime: Bool
+  /// Whether any flow or screen has a `watch`.
+  let watches: Bool
 
   init(name: String, root: String, flows: Named<Flow>, context: JSONObject, links: [Link], isPublic: Bool) {
     self.name = name
@@ -32,20 +34,36 @@ package final class App: Sendable {
     passwordFields = Set(actions.flatMap(\.fields).filter { $0.format == .password }.map(\.name))
     let displayed = actions.flatMap(\.displayReads) + flows.flatMap(\.screens).flatMap(\.displayReads)
     displaysTime = displayed.contains { $0.name == .now || $0.name == .session }
+    watches = flows.contains { !$0.watch.isEmpty || $0.screens.contains { !$0.watch.isEmpty } }
   }
 }
 
-package struct Flow: NamedElement {
-  package var name: String
-  package var line: Int
+/// A class, since every command looks flows up many times, and a struct would be copied part by part.
+package final class Flow: NamedElement {
+  package let name: String
+  package let line: Int
   /// A bare screen name is compiled to one `push`.
-  var start: [Step] = []
-  package var screens = Named<ScreenDefinition>()
+  let start: [Step]
+  package let screens: Named<ScreenDefinition>
   /// As declared. `cancelled` is an outcome too, whether listed or not.
-  var outcomes: [String] = []
-  package var actions: [Action] = []
-  var guards: [Guard] = []
-  var watch: [Step] = []
+  let outcomes: [String]
+  package let actions: [Action]
+  let guards: [Guard]
+  let watch: [Step]
+
+  init(
+    name: String, line: Int, start: [Step] = [], screens: Named<ScreenDefinition> = Named(), outcomes: [String] = [],
+    actions: [Action] = [], guards: [Guard] = [], watch: [Step] = []
+  ) {
+    self.name = name
+    self.line = line
+    self.start = start
+    self.screens = screens
+    self.outcomes = outcomes
+    self.actions = actions
+    self.guards = guards
+    self.watch = watch
+  }
 
   /// Every outermost list of steps, its screens' included.
   var stepLists: [[Step]] {

@@ -20,7 +20,7 @@ extension AppState: JSONWritable {
       $0.member("version", version)
       $0.member("context", unlessEmpty: context)
       $0.member("client", unlessEmpty: client)
-      $0.member("link", link)
+      if let link { $0.member("link", link) }
       $0.key("flows")
       $0.array { writer in
         for (id, flow) in flows {
@@ -52,8 +52,9 @@ extension FlowState {
     writer.member("version", startingVersion)
     if case .step(let site) = origin { writer.member("site", site) }
     if case .guarding(let putOff) = origin { writer.member("guarding", putOff) }
-    writer.member("outcome", kept?.outcome)
-    writer.member("result", kept?.result)
+    guard let kept else { return }
+    writer.member("outcome", kept.outcome)
+    writer.member("result", kept.result)
   }
 }
 
