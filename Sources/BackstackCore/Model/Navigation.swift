@@ -87,7 +87,8 @@ extension Navigation {
   mutating func makeScreen(_ destination: Destination, owner: Coordinator.ID) -> Screen {
     issued.screens += 1
     return Screen(
-      id: Screen.ID("s\(issued.screens)"), name: destination.screen, coordinator: owner, transition: destination.transition,
+      id: Screen.ID("s\(issued.screens)"), name: destination.screen, coordinator: owner,
+      transition: destination.transition,
       appearance: Screen.Appearance(
         params: destination.params, title: destination.title?.isEmpty == true ? nil : destination.title,
         hideBar: destination.hideBar, locked: destination.locked))

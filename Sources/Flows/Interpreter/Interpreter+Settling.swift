@@ -99,24 +99,25 @@ extension Interpreter {
   /// True if a watch changed something.
   private mutating func watch(includingScreen: Bool) throws -> Bool {
     defer { if occasion.idle != 0 { occasion.idle = 0 } }
-    guard app.watches, let top = navigation.top else { return false }
-    var watches = navigation.lineage(of: top.coordinator).reversed().map {
-      (steps: flow(of: $0)?.watch ?? [], frame: Frame(coordinator: $0.id, isInFront: true, isWatch: true))
+    guard let top = navigation.top else { return false }
+    var watches: [(steps: [Step], frame: Frame)] = []
+    for coordinator in navigation.lineage(of: top.coordinator).reversed() {
+      guard let steps = flow(of: coordinator)?.watch, !steps.isEmpty else { continue }
+      watches.append((steps, Frame(coordinator: coordinator.id, isInFront: true, isWatch: true)))
     }
     if includingScreen, let steps = definition(of: top)?.watch, !steps.isEmpty {
       var frame = frame(for: top)
       frame.isWatch = true
       watches.append((steps, frame))
     }
+    guard !watches.isEmpty else { return false }
     let (stateBefore, userBefore) = (state, user)
-    var didRun = false
-    for (steps, frame) in watches where !steps.isEmpty {
+    for (steps, frame) in watches {
       let before = navigation
       try run(steps, in: frame)
       // The other watches were chosen for a top that may be gone.
       if navigation != before { return true }
-      didRun = true
     }
-    return didRun && (state != stateBefore || user != userBefore)
+    return state != stateBefore || user != userBefore
   }
 }

@@ -15,8 +15,6 @@ package final class App: Sendable {
   package let passwordFields: Set<String>
   /// Whether what some screen shows can change by time alone.
   let displaysTime: Bool
-  /// Whether any flow or screen has a `watch`.
-  let watches: Bool
 
   init(name: String, root: String, flows: Named<Flow>, context: JSONObject, links: [Link], isPublic: Bool) {
     self.name = name
@@ -34,7 +32,6 @@ package final class App: Sendable {
     passwordFields = Set(actions.flatMap(\.fields).filter { $0.format == .password }.map(\.name))
     let displayed = actions.flatMap(\.displayReads) + flows.flatMap(\.screens).flatMap(\.displayReads)
     displaysTime = displayed.contains { $0.name == .now || $0.name == .session }
-    watches = flows.contains { !$0.watch.isEmpty || $0.screens.contains { !$0.watch.isEmpty } }
   }
 }
 
