@@ -21,8 +21,8 @@ final class Checkpointer: Sendable {
     guard logPages >= Self.pagesBeforeCheckpoint else { return }
     guard !isRunning.exchange(for: true) else { return }
     background.queue.async { [self] in
-      // The second pass takes what arrived during the first, and leaves the writer still less.
-      for _ in 0..<2 { checkpoint(on: background) }
+      // Each pass takes what arrived during the one before, and leaves the writer still less.
+      for _ in 0..<3 { checkpoint(on: background) }
       writer.queue.async { [self] in
         checkpoint(on: writer)
         isRunning.withLock { $0 = false }
@@ -36,7 +36,11 @@ final class Checkpointer: Sendable {
 
   private func checkpoint(on worker: Worker<SQLiteConnection>) {
     do {
-      try worker.onQueue { try $0.script("PRAGMA wal_checkpoint(PASSIVE)") }
+      try worker.onQueue { database in
+        try database.script("PRAGMA wal_checkpoint(PASSIVE)")
+        // SQLite syncs only in the pass that catches up, which would leave the writer to flush every pass's pages.
+        if worker === background { try database.syncFile() }
+      }
     } catch {
       Log.fault("cannot checkpoint the store", error)
     }

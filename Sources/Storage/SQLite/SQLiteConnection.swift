@@ -90,6 +90,14 @@ final class SQLiteConnection {
     }
   }
 
+  /// Flushes the database file to disk.
+  func syncFile() throws {
+    var file: UnsafeMutablePointer<sqlite3_file>?
+    sqlite3_file_control(handle, "main", SQLITE_FCNTL_FILE_POINTER, &file)
+    let status = file?.pointee.pMethods?.pointee.xSync(file, SQLITE_SYNC_NORMAL) ?? SQLITE_OK
+    guard status == SQLITE_OK else { throw DatabaseError(String(cString: sqlite3_errstr(status))) }
+  }
+
   private func prepare(_ sql: StaticString) throws -> OpaquePointer? {
     if let statement = statements[sql.utf8Start] { return statement }
     var statement: OpaquePointer?
