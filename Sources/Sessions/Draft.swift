@@ -70,6 +70,7 @@ struct Draft {
   /// Numbers the revision, if it is one, and gathers what must be stored.
   mutating func seal(_ operation: Write.Operation, command: String) throws(Problem) -> Write {
     session.navigation.keepScreensAsJSON()
+    session.app?.keepContextAsJSON()
     let entry = isRevision ? addRevision(command: command) : nil
     if let attempt, !isCreation {
       session.receipts.add(attempt, revision: session.revision, madeRevision: isRevision, animated: animated)

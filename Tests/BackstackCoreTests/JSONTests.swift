@@ -67,4 +67,13 @@ struct JSONTests {
     let (target, patch) = try (#require(parse(target).object), #require(parse(patch).object))
     #expect(target.merging(patch: patch).text == merged)
   }
+
+  @Test func keptJSONIsDroppedWithEachChange() {
+    var kept = KeptAsJSON(wrappedValue: ["a": 1])
+    kept.keep()
+    #expect(kept.bytes == Array(#"{"a":1}"#.utf8))
+    #expect(kept == KeptAsJSON(wrappedValue: ["a": 1]))
+    kept.wrappedValue["b"] = 2
+    #expect(kept.bytes == Array(#"{"a":1,"b":2}"#.utf8))
+  }
 }

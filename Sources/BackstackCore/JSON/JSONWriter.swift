@@ -79,7 +79,9 @@ package struct JSONWriter: ~Copyable {
     separate()
     var text = text
     text.withUTF8 { utf8 in
-      let isPlain = utf8.allSatisfy { Int8(bitPattern: $0) >= 0x20 && $0 != UInt8(ascii: "\"") && $0 != UInt8(ascii: "\\") }
+      let isPlain = utf8.allSatisfy {
+        Int8(bitPattern: $0) >= 0x20 && $0 != UInt8(ascii: "\"") && $0 != UInt8(ascii: "\\")
+      }
       if isPlain { buffer.append(quoted: utf8) } else { put(escaping: utf8) }
     }
   }

@@ -24,7 +24,7 @@ extension Interpreter {
   }
 
   func flow(of id: Coordinator.ID) -> Flow? {
-    navigation[id].flatMap(flow)
+    navigation[id].flatMap { flow(of: $0) }
   }
 
   func definition(of screen: Screen) -> ScreenDefinition? {

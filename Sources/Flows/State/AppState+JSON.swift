@@ -18,7 +18,7 @@ extension AppState: JSONWritable {
     writer.object {
       $0.member("name", name)
       $0.member("version", version)
-      $0.member("context", unlessEmpty: context)
+      $0.member("context", $context)
       $0.member("client", unlessEmpty: client)
       if let link { $0.member("link", link) }
       $0.key("flows")

@@ -3,7 +3,8 @@ import BackstackCore
 /// Secrets are kept apart from the rest of the state, under `context` or their coordinator's id.
 extension AppState {
   package mutating func removeSecrets() -> JSONObject {
-    var secrets: JSONObject = ["context": context.removeSecret()]
+    var secrets = JSONObject()
+    if context[JSONObject.secretKey] != nil { secrets["context"] = context.removeSecret() }
     for (id, flow) in flows where flow.state[JSONObject.secretKey] != nil {
       secrets[id.description] = flows[id]?.state.removeSecret()
     }

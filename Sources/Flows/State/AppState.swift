@@ -6,7 +6,7 @@ package struct AppState: Equatable, Sendable {
 
   package let name: String
   package internal(set) var version: Int
-  var context: JSONObject
+  @KeptAsJSON var context: JSONObject = [:]
   var client: JSONObject = [:]
   /// One for each live coordinator.
   var flows: [Coordinator.ID: FlowState] = [:]
@@ -14,6 +14,10 @@ package struct AppState: Equatable, Sendable {
 
   /// The URL of the link that is waiting for a tab or a guard.
   package var held: String? { link?.url }
+
+  package mutating func keepContextAsJSON() {
+    _context.keep()
+  }
 
   package func startingVersion(of coordinator: Coordinator.ID) -> Int {
     flows[coordinator]?.startingVersion ?? version

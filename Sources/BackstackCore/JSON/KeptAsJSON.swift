@@ -1,0 +1,25 @@
+/// An object that is written far more often than it changes, and so can hold on to its JSON.
+@propertyWrapper
+package struct KeptAsJSON: Equatable, Sendable, JSONWritable {
+  package var wrappedValue: JSONObject { didSet { json = nil } }
+  private var json: [UInt8]?
+
+  package init(wrappedValue: JSONObject) {
+    self.wrappedValue = wrappedValue
+  }
+
+  package var projectedValue: KeptAsJSON { self }
+
+  /// Writes it once, for `write` to copy until it changes.
+  package mutating func keep() {
+    if json == nil { json = wrappedValue.bytes }
+  }
+
+  package func write(to writer: inout JSONWriter) {
+    if let json { writer.value(written: json) } else { wrappedValue.write(to: &writer) }
+  }
+
+  package static func == (left: KeptAsJSON, right: KeptAsJSON) -> Bool {
+    left.wrappedValue == right.wrappedValue
+  }
+}
