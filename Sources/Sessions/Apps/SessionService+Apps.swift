@@ -17,18 +17,14 @@ extension SessionService {
   }
 
   func run(_ request: CommandRequest<AppCommand>, of app: App, on draft: inout Draft) async throws {
-    let session = draft.original
-    guard var state = session.app else { return }
-    let secrets = try keys.secrets(of: session)
-    state.restore(secrets: secrets)
-    let newest = request.migrates ? try await apps.app(state.name) : nil
+    guard let opened = try OpenedSession(draft.original, of: app, keys: keys) else { return }
+    let newest = request.migrates ? try await apps.app(app.name) : nil
     draft.animated = request.animated
     if case .single(.send(let action, _)) = request.body { draft.action = action }
-    try await interpret(on: &draft, secrets: secrets) { occasion in
+    try await interpret(on: &draft, secrets: opened.secrets) { occasion in
       var occasion = occasion
       occasion.newest = newest
-      var interpreter = Interpreter(
-        app, navigation: session.navigation, state: state, user: session.user, occasion: occasion)
+      var interpreter = opened.interpreter(on: occasion)
       try request.run(on: &interpreter)
       return interpreter
     }
@@ -37,14 +33,10 @@ extension SessionService {
   /// The command behind `answer` has happened, so nothing here may fail it: at worst there are no previews.
   package func addingPreviews(to answer: Answer) async -> Answer {
     guard answer.labels.app != nil, let session = try? await read(answer.id), session.revision == answer.revision,
-      var state = session.app, let app = try? await apps.app(of: session), let secrets = try? keys.secrets(of: session)
+      let app = try? await apps.app(of: session), let opened = try? OpenedSession(session, of: app, keys: keys)
     else { return answer }
-    state.restore(secrets: secrets)
-    let occasion = Occasion(for: session, at: clock())
     var answer = answer
-    answer.previews = Interpreter(
-      app, navigation: session.navigation, state: state, user: session.user, occasion: occasion
-    ).previews()
+    answer.previews = opened.interpreter(on: Occasion(for: session, at: clock())).previews()
     return answer
   }
 
@@ -68,6 +60,26 @@ extension SessionService {
         draft.calls.append(record)
       }
     }
+  }
+}
+
+/// A session of an app, with its secrets decrypted and back in their places.
+private struct OpenedSession {
+  let secrets: JSONObject
+  private let app: App
+  private let navigation: Navigation
+  private let user: String?
+  private var state: AppState
+
+  init?(_ session: Session, of app: App, keys: Keys) throws {
+    guard let sealed = session.app else { return nil }
+    (self.app, navigation, user, state) = (app, session.navigation, session.user, sealed)
+    secrets = try keys.secrets(of: session)
+    state.restore(secrets: secrets)
+  }
+
+  func interpreter(on occasion: Occasion) -> Interpreter {
+    Interpreter(app, navigation: navigation, state: state, user: user, occasion: occasion)
   }
 }
 
