@@ -66,8 +66,7 @@ extension SessionService {
     guard let session = try await repository.read(creation.session), clock() < session.expiresAt else {
       throw Problem(.sessionNotFound, "The session that this Idempotency-Key created has ended. Use a new key.")
     }
-    let history = History(session: session, store: store)
-    guard var answer = try await history.answer(at: 1, evenIfTrimmed: true) else { throw StoreError.conflict }
+    var answer = try await History(session: session, store: store).pinnedAnswer(at: 1)
     answer.token = firstToken(of: session)
     answer.isReplayed = true
     return answer

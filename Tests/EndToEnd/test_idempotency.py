@@ -1,5 +1,10 @@
 """Idempotency-Key: a retry gets the first answer and does nothing."""
 
+import sqlite3
+from contextlib import closing
+
+import pytest
+
 from harness import Session, at_once
 
 PUSH = {"screen": "detail", "flow": "detail", "animated": False}
@@ -135,3 +140,22 @@ def test_deleting_a_session_erases_the_answers_kept_for_its_keys(client):
     assert client.delete(session.path).status == 204
     session.send("push", PUSH, key("tap")).problem(404, "session_not_found")
     assert client.post("/v1/sessions", body, key("erased")).json.get("id") != session.id
+
+
+@pytest.mark.sqlite
+def test_a_repeat_whose_history_is_missing_is_told_of_damage_and_not_to_retry(start_server):
+    server = start_server()
+    creation, tap = {"Idempotency-Key": "first"}, {"Idempotency-Key": "tap"}
+    push = f"/v1/sessions/{server.client().post('/v1/sessions', None, creation).expect(201)['id']}/push"
+    server.client().post(push, {"screen": "a"}, tap).expect()
+    server.stop()
+    with closing(sqlite3.connect(server.store)) as store, store:
+        store.execute("DELETE FROM entries")
+    server.start()
+
+    server.client().post("/v1/sessions", None, creation).problem(500, "internal")
+    server.client().post(push, {"screen": "a"}, tap).problem(500, "internal")
+    server.stop()
+    assert [line["cause"] for line in server.logged(level="error")] == [
+        f"a stored record is damaged: revision {revision} is missing from its history" for revision in (1, 2)
+    ]

@@ -24,13 +24,22 @@ struct History {
   }
 
   /// The answer that made `revision`.
-  func answer(at revision: Int, evenIfTrimmed: Bool = false) async throws -> Answer? {
-    var replay = Replay(self, from: revision, includesTrimmed: evenIfTrimmed)
+  func answer(at revision: Int) async throws -> Answer? {
+    var replay = replay(from: revision)
     return try await replay.next()
   }
 
+  /// The answer that an idempotency key stands for, which no limit trims.
+  func pinnedAnswer(at revision: Int) async throws -> Answer {
+    var replay = Replay(self, from: revision, includesTrimmed: true)
+    if let answer = try await replay.next() { return answer }
+    // Another command may have pushed the key out, or ended the session.
+    guard try await store.session(session.id)?.version == session.version else { throw StoreError.conflict }
+    throw DamagedRecord(cause: "revision \(revision) is missing from its history")
+  }
+
   func replay(_ receipt: Receipts.Receipt) async throws -> Answer {
-    guard let original = try await answer(at: receipt.revision, evenIfTrimmed: true) else { throw StoreError.conflict }
+    let original = try await pinnedAnswer(at: receipt.revision)
     var answer = receipt.madeRevision ? original : original.withoutEvents
     answer.animated = receipt.animated
     answer.isReplayed = true
