@@ -56,6 +56,15 @@ def test_headers_come_from_a_file_however_it_was_saved(start_server, bank, tmp_p
     check_operators_headers(bank)
 
 
+def test_headers_for_no_service_are_named_in_the_log_without_their_value(start_server, bank):
+    mistyped = ["BACKSTACK_SERVICE_MYBANK_HEADERS", "BACKSTACK_SERVICE_MY_BANK_HEADER"]
+    env = dict.fromkeys([*mistyped, HEADERS], "X-Key: hush-1")
+    server = start_server(f"--service=my-bank={bank.url}", env=env)
+    assert server.stop() == 0
+    assert [line["variable"] for line in server.logged(level="warn")] == mistyped
+    assert "hush-1" not in server.log
+
+
 def test_one_services_headers_do_not_reach_another(start_server, bank):
     flags = (f"--service=my-bank={bank.url}", f"--service=mail={bank.url}")
     assert call(start_server(*flags, env={"BACKSTACK_SERVICE_MAIL_HEADERS": "X-Mail-Key: 1"})) == "ok"

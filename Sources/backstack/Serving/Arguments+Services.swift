@@ -1,6 +1,8 @@
 import BackstackCore
+import FoundationEssentials
 import HTTPClient
 import Sessions
+import Telemetry
 
 /// Where the server sends things. A URL or a header may hold a secret, so no message here quotes one.
 extension Arguments {
@@ -14,6 +16,7 @@ extension Arguments {
       guard services[parts[0]] == nil else { throw UsageError("the service \(parts[0].quoted) is given twice.") }
       services[parts[0]] = Service(url: url, headers: try headers(of: parts[0]))
     }
+    warnOfHeaders(forOtherThan: services.keys)
     return services
   }
 
@@ -25,10 +28,22 @@ extension Arguments {
   }
 
   private func headers(of service: String) throws -> [(name: String, value: String)] {
-    let variable =
-      "BACKSTACK_SERVICE_\(String(service.uppercased().map { $0.isLetter || $0.isNumber ? $0 : "_" }))_HEADERS"
+    let variable = headersVariable(of: service)
     return try (environment(variable).map { try parseHeaders($0, from: variable) } ?? [])
       + (environment(variable + "_FILE").map { try parseHeaders(readText($0), from: $0) } ?? [])
+  }
+}
+
+private func headersVariable(of service: String) -> String {
+  "BACKSTACK_SERVICE_\(String(service.uppercased().map { $0.isLetter || $0.isNumber ? $0 : "_" }))_HEADERS"
+}
+
+/// A slip in the name would otherwise show only as calls that the service refuses.
+private func warnOfHeaders(forOtherThan services: some Sequence<String>) {
+  let known = services.map(headersVariable).flatMap { [$0, $0 + "_FILE"] }
+  for name in ProcessInfo.processInfo.environment.keys.sorted()
+  where name.hasPrefix("BACKSTACK_SERVICE_") && name.contains("_HEADER") && !known.contains(name) {
+    Log.warning("a variable is for no service, and is ignored", ["variable": .string(name)])
   }
 }
 
