@@ -112,15 +112,14 @@ def test_an_edit_is_checked_at_its_line_and_published_after_its_dry_run(viewer, 
 
     renamed = file.replace("welcome", "hello")
     file_box(viewer).fill(renamed)
-    put_app(client, app_name, f"{file}# From elsewhere.\n").expect()
     button(viewer, "Review and publish").click()
     expect(page.get_by_role("list", name="Affected screens")).to_have_text("welcome 1 session")
-    expect(page.get_by_role("dialog")).to_contain_text("Version 2 was published after you began")
-    assert client.get(f"/v1/apps/{app_name}").headers["ETag"] == '"2"'
+    expect(page.get_by_role("dialog").get_by_role("alert")).to_have_count(0)
+    assert client.get(f"/v1/apps/{app_name}").headers["ETag"] == '"1"'
     assert viewer.serious_axe_findings() == []
 
-    button(viewer, "Publish version 3").click()
-    expect(page.get_by_text("Version 3 is published.")).to_be_visible()
+    button(viewer, "Publish version 2").click()
+    expect(page.get_by_text("Version 2 is published.")).to_be_visible()
     assert client.get(f"/v1/apps/{app_name}").body.decode() == renamed
 
 

@@ -5,6 +5,7 @@ import { Problem } from "../../backstack.js";
 /**
  * @typedef {import("../../backstack.js").Backstack} Backstack
  * @typedef {{app: string, version: number, publishedAt: string}} Listing
+ * @typedef {{version: number, text: string}} Published
  * @typedef {{id: string, kind: "flow" | "screen" | "outcome" | "link", name: string,
  *   flow?: string, line: number}} GraphNode
  * @typedef {{from: string, to: string, kind: string, label?: string}} GraphEdge
@@ -43,6 +44,20 @@ export class Apps {
   /** @type {() => Promise<Listing[]>} */
   async list() {
     return (await (await this.#get("/apps")).json()).items;
+  }
+
+  /**
+   * Zero for an app that was never published. The list says so without a failed request.
+   * @type {(app: string) => Promise<number>}
+   */
+  async newestVersion(app) {
+    return (await this.list()).find((listing) => listing.app === app)?.version ?? 0;
+  }
+
+  /** @type {(app: string) => Promise<Published | undefined>} */
+  async newest(app) {
+    const version = await this.newestVersion(app);
+    return version > 0 ? { version, text: await this.source(app, version) } : undefined;
   }
 
   /** @type {(app: string, version: number) => Promise<string>} */

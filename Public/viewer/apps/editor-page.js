@@ -1,5 +1,5 @@
 import { fill, h, panel } from "../dom.js";
-import { problemNotice } from "../states.js";
+import { notice, problemNotice } from "../states.js";
 import { appURL } from "./api.js";
 import { Checker } from "./checker.js";
 import { CodeEditor } from "./code-editor.js";
@@ -36,15 +36,15 @@ function edit(frame, source, { query, signal }) {
   const draftKey = () => appURL(app, "edit", { version: frame.version });
   const draft = readDraft(draftKey());
   let base = draft?.base ?? frame.newest;
-  // A textarea turns CRLF into LF, and that is no edit.
-  let saved = source.replace(/\r\n?/g, "\n");
+  let saved = asTyped(source);
+  let savedVersion = frame.version ?? frame.newest;
 
   function showStanding() {
     const isChanged = editor.text !== saved;
+    if (!isChanged) base = frame.newest;
     keepDraft(draftKey(), isChanged ? { text: editor.text, base } : undefined);
     discard.hidden = !isChanged;
-    const version = frame.version ?? frame.newest;
-    const unchanged = frame.newest ? `Version ${version} is published.` : "Not published yet.";
+    const unchanged = frame.newest ? `Version ${savedVersion} is published.` : "Not published yet.";
     const text = isChanged ? "Unpublished changes, kept in this tab." : unchanged;
     if (standing.textContent !== text) standing.textContent = text;
   }
@@ -66,7 +66,6 @@ function edit(frame, source, { query, signal }) {
   function discardChanges() {
     if (!confirm("Discard your unpublished changes?")) return;
     editor.text = saved;
-    base = frame.newest;
     editor.input.focus({ preventScroll: true });
     edited();
   }
@@ -76,14 +75,17 @@ function edit(frame, source, { query, signal }) {
     review.ariaBusy = "true";
     fill(answer);
     try {
-      const newest = (await apps.list()).find((listing) => listing.app === app)?.version ?? 0;
       const { text } = editor;
       const verdict = await checker.now();
       if (!verdict) return;
       const { errors, warnings, dryRun } = verdict;
       if (!dryRun) return editor.goTo(errors[0].line, errors[0].column);
-      const facts = { dryRun, warnings: warnings.length, base, newest };
-      frame.element.appendChild(reviewDialog(facts, () => publish(text))).showModal();
+      const newest = await apps.newest(app);
+      if (newest?.text === text && !frame.version) adopt(newest);
+      const facts = { app, text, dryRun, warnings: warnings.length, base, newest };
+      const choices = { publish: () => publish(text, newest?.version ?? 0), load };
+      frame.element.querySelector("dialog")?.close();
+      frame.element.appendChild(reviewDialog(facts, choices)).showModal();
     } catch (error) {
       if (!signal.aborted) fill(answer, problemNotice(error));
     } finally {
@@ -91,12 +93,35 @@ function edit(frame, source, { query, signal }) {
     }
   }
 
-  /** @param {string} text The text that was reviewed. */
-  async function publish(text) {
-    base = frame.newest = await apps.publish(app, text);
-    saved = text;
+  /**
+   * The server has no conditional publish, so this looks again first and owns up afterwards.
+   * @param {string} text The text that was reviewed.
+   * @param {number} reviewed The newest version at that review.
+   */
+  async function publish(text, reviewed) {
+    if (await apps.newestVersion(app) !== reviewed) return showDryRun();
+    const version = await apps.publish(app, text);
+    if (version <= reviewed + 1) return adopt({ version, text });
+    // Leaving an older version's address would take the notice away.
+    adopt({ version, text }, { stay: true });
+    const detail = `It was published at the same moment, and version ${version} lacks its changes.`;
+    fill(answer, notice(`You replaced version ${version - 1}`, detail));
+  }
+
+  /** @param {import("./api.js").Published} newer */
+  function load(newer) {
+    editor.text = newer.text;
+    adopt(newer);
+    editor.input.focus({ preventScroll: true });
+    checker.now();
+  }
+
+  /** @param {import("./api.js").Published} newest What edits are measured against from now on. */
+  function adopt({ version, text }, { stay = false } = {}) {
+    base = savedVersion = frame.newest = version;
+    saved = asTyped(text);
     keepDraft(draftKey(), undefined);
-    if (frame.version && !signal.aborted) return location.replace(appURL(app, "edit"));
+    if (frame.version && !signal.aborted && !stay) return location.replace(appURL(app, "edit"));
     showStanding();
     offerTools();
   }
@@ -110,4 +135,9 @@ function edit(frame, source, { query, signal }) {
   checker.now();
   const line = Number(query.get("line"));
   if (line) editor.goTo(line);
+}
+
+/** @param {string} source A textarea turns CRLF into LF, and that is no edit. */
+function asTyped(source) {
+  return source.replace(/\r\n?/g, "\n");
 }

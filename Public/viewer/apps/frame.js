@@ -49,7 +49,7 @@ export class AppFrame {
 
   /** Finds the newest version. Only the editor has a use for an app that has none. */
   async find() {
-    this.newest = (await this.apps.list()).find(({ app }) => app === this.app)?.version ?? 0;
+    this.newest = await this.apps.newestVersion(this.app);
     if (this.newest === 0 && this.#view === "edit") return true;
     if (this.newest === 0) {
       const write = h("a", { href: appURL(this.app, "edit") }, "Write it");
