@@ -1,11 +1,12 @@
 """Time travel, and the test file that a history becomes."""
 
+import json
 import re
 import shutil
 
 from playwright.sync_api import expect
 
-from harness import AppSession
+from harness import AppSession, put_app
 from harness.server import run
 
 
@@ -74,4 +75,47 @@ def test_an_export_asks_for_its_data_and_passes_with_it(viewer, client, examples
     blank = run(tmp_path, "test", file.name)
     assert "is blank" in blank.stdout + blank.stderr
     file.write_text(file.read_text().replace("sku: #", "sku: lamp #"))
+    assert "1 passed, 0 failed" in run(tmp_path, "test", file.name).stdout
+
+
+def test_an_export_marks_what_its_session_may_have_been_created_with(viewer, client, examples, tmp_path):
+    creation = {"url": "/products/mug", "context": {"signedIn": True}, "client": {"build": 7}, "user": "u1"}
+    session = AppSession.create(client, {"app": "shop", **creation})
+    session.act("buy")
+    file = exported(viewer, session, examples / "shop.yaml", tmp_path)
+    text = file.read_text()
+    assert "    user: u1\n" in text
+    assert 'began with a screen at "/products/mug"' in text
+
+    for key in ("client", "url", "context"):
+        assert "0 passed, 1 failed" in run(tmp_path, "test", file.name).stdout
+        assert f"# {key}: # fill in" in text
+        text = text.replace(f"# {key}:", f"{key}: {json.dumps(creation[key])}")
+        file.write_text(text)
+    assert "1 passed, 0 failed" in run(tmp_path, "test", file.name).stdout
+
+
+def test_an_export_knows_a_held_link_and_each_user(viewer, client, app_name, tmp_path):
+    app = tmp_path / "source" / f"{app_name}.yaml"
+    app.parent.mkdir()
+    app.write_text(f"""
+app: {app_name}
+root: main
+links:
+  /inbox: {{tab: inbox}}
+flows:
+  main:
+    start: home
+    screens:
+      home: {{actions: {{enter: [{{tabs: {{inbox: inbox}}}}]}}}}
+  inbox: {{start: mail, screens: {{mail: {{}}}}}}
+""")
+    put_app(client, app_name, app.read_text()).expect()
+    session = AppSession.create(client, {"app": app_name, "url": "/inbox", "user": "guest"})
+    session.do("set", {"user": "member"})
+    session.act("enter")
+
+    file = exported(viewer, session, app, tmp_path)
+    given = re.findall(r"^ +((?:user|url): .*)", file.read_text(), re.MULTILINE)
+    assert given == ["user: guest", 'url: "/inbox"', "user: member"]
     assert "1 passed, 0 failed" in run(tmp_path, "test", file.name).stdout

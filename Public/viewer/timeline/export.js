@@ -22,16 +22,32 @@ export function testFile(history, sessions) {
   });
   return [
     `# Recorded on version ${first.appVersion} of the app. History keeps nothing that was typed or`,
-    "# passed in: fill in the blanks, and add the url, context and client that the session was",
-    "# created with, if any.",
+    "# passed in: fill in the blanks. One that is commented out may not have been sent.",
     `app: ${yaml(`${first.app}.yaml`)}`,
     "tests:",
     `  - name: ${yaml(`session ${first.id}`)}`,
-    ...first.user ? [`    user: ${yaml(first.user)}`] : [],
-    `    ${expectation(first)}`,
+    ...[...creationLines(first), expectation(first)].map((line) => `    ${line}`),
     ...steps.length > 0 ? ["    steps:", ...steps] : [],
     "",
   ].join("\n");
+}
+
+/**
+ * History cannot tell whether these were given, so their blanks are comments: a session that had
+ * none passes as it is.
+ * @param {Session} first
+ */
+function creationLines({ user, held, routers, tab }) {
+  const shownURL = routers.filter((router) => router.kind !== "tab" || router.tab === tab)
+    .flatMap(({ screens }) => screens).flatMap(({ url }) => url ?? []).at(-1);
+  const clue = shownURL ? `; it began with a screen at ${yaml(shownURL)}` : "";
+  return [
+    ...user ? [`user: ${yaml(user)}`] : [],
+    "# If this test fails, uncomment and fill in what the session was created with:",
+    held ? `url: ${yaml(held)}` : `# url: ${blank} (a deep link${clue})`,
+    `# context: ${blank} (object)`,
+    `# client: ${blank} (object)`,
+  ];
 }
 
 /** @param {Session} session */
@@ -61,7 +77,7 @@ function commandLines(change) {
     case "open":
       return ["open:", `  url: ${after.held ? yaml(after.held) : blank}`];
     case "set":
-      return ["set:", `  context: ${blank}`];
+      return ["set:", ...setLines(change).map((line) => `  ${line}`)];
     case "batch":
       return ["batch:", `  commands: ${blank}`];
     default:
@@ -75,6 +91,13 @@ function sendLines({ entry: { action }, before }) {
   const fields = top?.actions?.find(({ name }) => name === action)?.data ?? [];
   const blanks = fields.map(({ name, type }) => `  ${yaml(name)}: ${blank} (${type})`);
   return [`send: ${yaml(action)}`, ...blanks.length > 0 ? ["data:", ...blanks] : []];
+}
+
+/** @param {Change} change */
+function setLines({ before, after }) {
+  const client = `# client: ${blank}`;
+  if (before.user === after.user) return [`context: ${blank}`, client];
+  return [`user: ${yaml(after.user)}`, `# context: ${blank}`, client];
 }
 
 /** @type {(entry: HistoryEntry, type: string) => HistoryEntry["events"]} */
