@@ -164,6 +164,8 @@ def test_the_funnel_says_how_and_where_flows_ended(viewer, client, app_name):
     expect(flow.locator("td")).to_have_text(
         ["cancelled dismissed", "credentials", "2", "50%", "created", "confirm", "1", "25%"]
     )
+    viewer.page.set_viewport_size({"width": 360, "height": 740})
+    assert flow.get_by_text("credentials").evaluate("name => name.getClientRects().length") == 1
 
 
 def test_a_missing_app_and_a_lost_server_say_what_to_do(viewer, start_server):

@@ -61,7 +61,7 @@ export function reviewDialog({ app, text, dryRun, warnings, base, newest }, { pu
     h(
       "p",
       {},
-      "New sessions will start on it. Running ones keep their version until they migrate.",
+      `New sessions will start on version ${version}. Running ones keep theirs until they migrate.`,
     ),
     ...affectedScreens(Object.entries(dryRun.affected)),
     warnings > 0 && h("p", {}, `The file has ${counted(warnings, "warning")}.`),
