@@ -17,6 +17,8 @@ package struct Transaction {
   /// The difference so far.
   package var events: [Event] { Event.between(before, navigation, causes: causes) }
 
+  package var addedScreens: Set<Screen.ID> { Set(navigation.screens(missingFrom: before).map { $0.screen.id }) }
+
   /// Makes an edit that removes nothing.
   package mutating func add<Value>(_ body: (inout Navigation) -> Value) -> Value {
     body(&navigation)
@@ -48,7 +50,7 @@ package struct Transaction {
   package mutating func endOrphans(
     otherwise reason: Reason, ending: (Coordinator, Ending) -> Ending? = { $1 }
   ) -> [(coordinator: Coordinator, ending: Ending)] {
-    var owners: Set<Coordinator.ID> = []
+    var owners = Set<Coordinator.ID>(minimumCapacity: navigation.coordinators.count)
     for router in navigation.routers {
       owners.insert(router.coordinator)
       for screen in router.screens { owners.insert(screen.coordinator) }

@@ -13,6 +13,7 @@ public struct JSONObject: Sendable, RandomAccessCollection {
 
   /// Of two members with one key, the later value stands.
   public init(_ members: some Sequence<(String, JSON)>) {
+    self.members.reserveCapacity(members.underestimatedCount)
     for (key, value) in members { self[key] = value }
   }
 
@@ -75,6 +76,7 @@ extension JSONObject: Equatable {
 extension JSONObject: ExpressibleByDictionaryLiteral {
   /// Members whose value is nil are left out.
   public init(dictionaryLiteral members: (String, JSON?)...) {
-    for (key, value) in members { self[key] = value }
+    self.members.reserveCapacity(members.count)
+    for case (let key, let value?) in members { self[key] = value }
   }
 }

@@ -19,11 +19,11 @@ extension Interpreter {
         (parent?.isAffected ?? affectsAll) || state.flows[coordinator.id] != before.flows[coordinator.id]
       )
     }
-    let shown = Set(transaction.before.screens.map(\.id))
+    let added = transaction.addedScreens
     var routers = navigation.routers
     for router in routers.indices {
       for (index, screen) in routers[router].screens.enumerated() {
-        guard let owner = owners[screen.coordinator], owner.isAffected || !shown.contains(screen.id),
+        guard let owner = owners[screen.coordinator], owner.isAffected || added.contains(screen.id),
           let definition = owner.flow?.screens[screen.name]
         else { continue }
         let offers = offers(on: screen, of: owner.flow, inheriting: owner.offers)
