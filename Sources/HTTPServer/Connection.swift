@@ -45,7 +45,7 @@ final class Connection: @unchecked Sendable {
     do { try request.read(target: target) } catch { targetFault = error }
   }
 
-  /// libmicrohttpd calls for the headers, for each piece of the body, at its end, and after a resumption.
+  /// libmicrohttpd calls for the headers, for each piece of the body, and from its end until it has an answer.
   /// Returns whether to keep the connection.
   func advance(method: UnsafePointer<CChar>, bodyPiece piece: UnsafeRawBufferPointer) -> Bool {
     switch phase {
@@ -53,7 +53,7 @@ final class Connection: @unchecked Sendable {
       request.method = String(cString: method)
       return readHead()
     case .readingBody where piece.isEmpty:
-      return respond()
+      respond()
     case .readingBody(let limit) where piece.count > limit - request.body.count:
       request.body = []
       phase = .discardingBody(limit: limit)
@@ -63,6 +63,9 @@ final class Connection: @unchecked Sendable {
       if piece.isEmpty { return refuse(.bodyTooLarge(limit: limit)) }
     case .ready(let response):
       return send(response)
+    case .responding(isSuspended: false):
+      phase = .responding(isSuspended: true)
+      MHD_suspend_connection(handle)
     case .responding, .writing, .streaming:
       break
     case .idle, .closed:
@@ -130,20 +133,17 @@ final class Connection: @unchecked Sendable {
     return true
   }
 
-  private func respond() -> Bool {
+  /// Starts the request's task, which runs before libmicrohttpd asks again. Only if it is not done by then is the
+  /// connection suspended. That saves system calls, and one that was suspended at once would be read from when it
+  /// resumes, and dropped unanswered if the client had closed its half.
+  private func respond() {
     hasUnreadInput = false
     phase = .responding(isSuspended: false)
     Task(executorPreference: daemon.executor) { [request, responder = daemon.responder] in
       let response = await responder.respond(to: request)
       if case .responding = self.phase { self.move(to: .ready(response)) }
     }
-    // A read seldom waits, and if it is done after this, it saves the system calls of suspending and resuming.
-    // The others run back to back once the sockets are seen to, so that no finished answer waits behind them.
-    if request.method == "GET" { daemon.executor.runJobs() }
-    if case .ready(let response) = phase { return send(response) }
-    phase = .responding(isSuspended: true)
-    MHD_suspend_connection(handle)
-    return true
+    daemon.needsRun = true
   }
 
   private func move(to next: Phase) {

@@ -49,11 +49,22 @@ import Testing
     #expect(try waiting.answer().body == "done")
   }
 
-  @Test func aClientThatHalfClosesGetsItsAnswerAndThenTheEnd() throws {
-    let server = try serve(requestDeadline: .milliseconds(500))
+  @Test(arguments: ["GET", "POST"], [false, true])
+  func aClientThatHalfClosesGetsItsAnswerAndThenTheEnd(method: String, waits: Bool) throws {
+    let gate = Gate()
+    let server = try serve(threads: 1, requestDeadline: .milliseconds(500)) { request in
+      if request.path == ["wait"] { await gate.pass() }
+      return ok("done")
+    }
     defer { server.shutDown(within: .zero) }
-    let client = try Client(server, sending: request("/"))
+    let client = try Client(server, sending: request(waits ? "/wait" : "/", method: method))
     client.finishSending()
+    if waits {
+      try gate.awaitArrivals(1)
+      // The only loop has gone round by the time that it answers this.
+      _ = try Client(server).get("/")
+      gate.open()
+    }
     #expect(try client.answer().status == 200)
     #expect(try client.isHungUp())
   }
