@@ -9,18 +9,18 @@ struct Offer {
 }
 
 extension [Offer] {
-  /// These, then the `inherited` ones whose names they do not take.
+  /// These, then the `inherited` ones whose names are not yet taken.
   func shadowing(_ inherited: [Offer]) -> [Offer] {
-    if isEmpty || inherited.isEmpty { return isEmpty ? inherited : self }
-    let names = Set(lazy.map { $0.action.name })
-    return self + inherited.filter { !names.contains($0.action.name) }
+    guard !inherited.isEmpty else { return self }
+    var names = Set<String>(minimumCapacity: count + inherited.count)
+    return (self + inherited).filter { names.insert($0.action.name).inserted }
   }
 }
 
 extension Interpreter {
   mutating func send(_ name: String, data: JSONObject) throws {
     guard let top = navigation.top else { return }
-    let inherited = navigation.lineage(of: top.coordinator).reduce([Offer]()) { $0.shadowing(self.offers(of: $1)) }
+    let inherited = navigation.lineage(of: top.coordinator).flatMap { self.offers(of: $0) }
     let offers = self.offers(on: top, of: flow(of: top.coordinator), inheriting: inherited)
     guard let offer = offers.first(where: { $0.action.name == name }) else {
       let names = offers.map(\.action.name)

@@ -13,9 +13,9 @@ extension Interpreter {
     owners.reserveCapacity(navigation.coordinators.count)
     for coordinator in navigation.coordinators {
       let parent = coordinator.parent.flatMap { owners[$0] }
-      let own = offers(of: coordinator)
+      let (own, inherited) = (offers(of: coordinator), parent?.offers ?? [])
       owners[coordinator.id] = (
-        flow(of: coordinator), own.shadowing(parent?.offers ?? []),
+        flow(of: coordinator), own.isEmpty ? inherited : own.shadowing(inherited),
         (parent?.isAffected ?? affectsAll) || state.flows[coordinator.id] != before.flows[coordinator.id]
       )
     }
