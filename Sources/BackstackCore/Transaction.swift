@@ -83,6 +83,7 @@ package struct Transaction {
     let (coordinators, parents) = (navigation.coordinators, navigation.coordinators.parentIndices)
     var hasLost = coordinators.map { owners.contains($0.id) }
     losses.reserveCapacity(coordinators.count)
+    // Parents come first, so going backwards carries a loss all the way up.
     for index in coordinators.indices.reversed() where hasLost[index] {
       losses[coordinators[index].id] = reason
       if let parent = parents[index] { hasLost[parent] = true }

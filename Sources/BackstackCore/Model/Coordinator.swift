@@ -36,6 +36,16 @@ extension Coordinator: JSONWritable {
   }
 }
 
+extension [Coordinator] {
+  /// Where each one's parent is. Mostly that is just before it, so the others are hashed only when needed.
+  var parentIndices: [Int?] {
+    lazy var positions = Dictionary(zip(lazy.map { $0.id }, indices)) { first, _ in first }
+    return indices.map { index in
+      self[index].parent.flatMap { index > 0 && self[index - 1].id == $0 ? index - 1 : positions[$0] }
+    }
+  }
+}
+
 /// How a coordinator ended: what its parent hears.
 public struct Ending: Equatable, Sendable {
   package static let cancelled = "cancelled"

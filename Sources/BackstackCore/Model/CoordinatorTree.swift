@@ -36,13 +36,3 @@ struct CoordinatorTree: JSONWritable {
     }
   }
 }
-
-extension [Coordinator] {
-  /// Where each one's parent is. Mostly that is just before it, so the others are hashed only when needed.
-  var parentIndices: [Int?] {
-    lazy var positions = Dictionary(zip(lazy.map { $0.id }, indices)) { first, _ in first }
-    return indices.map { index in
-      self[index].parent.flatMap { index > 0 && self[index - 1].id == $0 ? index - 1 : positions[$0] }
-    }
-  }
-}

@@ -21,10 +21,16 @@ final class Checkpointer: Sendable {
     guard logPages >= Self.pagesBeforeCheckpoint else { return }
     guard !isRunning.exchange(for: true) else { return }
     background.queue.async { [self] in
-      // Each pass takes what arrived during the one before, and leaves the writer still less.
-      for _ in 0..<3 { checkpoint(on: background) }
+      attempt(on: background) { database in
+        // Each pass takes what arrived during the one before, and leaves the writer still less.
+        for _ in 0..<3 {
+          try database.checkpoint()
+          // SQLite syncs only in the pass that catches up, which would leave the writer to flush every pass's pages.
+          try database.syncFile()
+        }
+      }
       writer.queue.async { [self] in
-        checkpoint(on: writer)
+        attempt(on: writer) { try $0.checkpoint() }
         isRunning.withLock { $0 = false }
       }
     }
@@ -34,15 +40,13 @@ final class Checkpointer: Sendable {
     background.close()
   }
 
-  private func checkpoint(on worker: Worker<SQLiteConnection>) {
-    do {
-      try worker.onQueue { database in
-        try database.script("PRAGMA wal_checkpoint(PASSIVE)")
-        // SQLite syncs only in the pass that catches up, which would leave the writer to flush every pass's pages.
-        if worker === background { try database.syncFile() }
-      }
-    } catch {
-      Log.fault("cannot checkpoint the store", error)
-    }
+  private func attempt(on worker: Worker<SQLiteConnection>, _ work: (SQLiteConnection) throws -> Void) {
+    do { try worker.onQueue(work) } catch { Log.fault("cannot checkpoint the store", error) }
+  }
+}
+
+extension SQLiteConnection {
+  fileprivate func checkpoint() throws {
+    try script("PRAGMA wal_checkpoint(PASSIVE)")
   }
 }
