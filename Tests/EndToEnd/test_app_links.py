@@ -167,3 +167,34 @@ def test_a_held_link_that_runs_out_of_steps_does_not_keep_the_user_out(play):
     app = play(flows, "/spin: {tab: one, send: [spin: {}]}", url="/spin")
     app.act("enter")
     assert (app.layout, app.held) == ("*one: lobby", None)
+
+
+@pytest.mark.parametrize(
+    ("action", "layout", "notes"),
+    [
+        ("buy", "home item detail | survey", "picked asked"),
+        ("browse", "home item detail | survey", "picked asked"),
+        ("draft", "home item detail", "forgotten picked"),
+    ],
+)
+def test_a_handler_of_what_a_link_leaves_waits_for_its_actions_if_it_would_cover_them(play, action, layout, notes):
+    flows = """
+    main:
+      start: home
+      screens:
+        home:
+          actions:
+            pick: [note: picked, push: item]
+            buy: [{push: {flow: checkout}, on: {cancelled: [note: asked, present: survey]}}]
+            browse: [push: offers]
+            draft: [{push: {flow: checkout}, on: {cancelled: [note: forgotten]}}]
+        item: {actions: {more: [push: detail]}}
+        offers: {onPop: [{if: true, then: [note: asked, present: survey]}]}
+        detail: {}
+        survey: {}
+    checkout: {start: pay, screens: {pay: {}}}
+    """
+    app = play(flows, "/item: {send: [pick: {}, more: {}]}")
+    app.act(action)
+    app.open("/item")
+    assert (app.layout, app.notes) == (layout, notes)

@@ -87,6 +87,12 @@ extension Interpreter {
     defer { callPolicy = outerPolicy }
     callPolicy = min(policy, .onlyGET)
     let url = state.link?.url
+    // Such a handler of what the link has left would cover the screen that its actions are for.
+    let later = takeHandlersThatMoveScreens()
+    defer {
+      agenda.popped += later.popped
+      agenda.cancellations += later.cancellations
+    }
     try settle(followingLink: false)
     while let link = state.link, link.url == url, agenda.linkStep == nil, let index = link.nextAction {
       guard let next = match.link.sends.dropFirst(index).first else {

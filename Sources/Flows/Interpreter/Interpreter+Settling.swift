@@ -33,6 +33,17 @@ extension Interpreter {
     if try enforceGuards() || watch(includingScreen: false) { try settle() }
   }
 
+  /// Takes those `onPop` and `cancelled` handlers off the agenda, for the caller to put back.
+  mutating func takeHandlersThatMoveScreens() -> Agenda {
+    endWhatOwnsNothing()
+    let screens = agenda.popped.filter { definition(of: $0)?.onPop.movesScreens == true }
+    let taken = Agenda(popped: screens, cancellations: agenda.cancellations.filter { $0.steps.movesScreens })
+    let ids = Set(screens.map(\.id))
+    agenda.popped.removeAll { ids.contains($0.id) }
+    agenda.cancellations.removeAll { $0.steps.movesScreens }
+    return taken
+  }
+
   private mutating func fillEmptyRouter() throws -> Bool {
     if let index = navigation.firstEmptyModal {
       remove(because: agenda.emptiedBy[navigation.routers[index].id] ?? .finish) { $0.removeRouters(from: index) }

@@ -36,6 +36,17 @@ extension [Step] {
   var withNested: [Step] {
     flatMap { [$0] + $0.nestedLists.flatMap(\.withNested) }
   }
+
+  /// Whether some path through them does.
+  var movesScreens: Bool {
+    contains { step in
+      switch step.kind {
+      case .set, .reject: false
+      case .branch, .call: step.nestedLists.contains(where: \.movesScreens)
+      case .launch, .navigate, .open, .clear, .restart, .tabs, .finish: true
+      }
+    }
+  }
 }
 
 /// A step that shows a screen or starts a flow.
