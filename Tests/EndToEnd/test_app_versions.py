@@ -177,3 +177,34 @@ def test_a_style_on_a_push_is_only_a_warning(client, app_name):
     file = app_file(app_name, "main: {start: [push: {screen: home, style: alert}], screens: {home: {}}}")
     [warning] = put_app(client, app_name, file).expect()["warnings"]
     assert "present" in warning["message"]
+
+
+GUARDED = """
+main: {start: home, screens: {home: {actions: {buy: [push: {flow: checkout}]}}}}
+checkout: {guards: [GUARDS], start: pay, screens: {pay: {}}}
+signIn:
+  outcomes: [done]
+  start: login
+  screens: {login: {actions: {succeed: [set: {context.known: true}, finish: done], fail: [finish: done]}}}
+terms: {start: agree, screens: {agree: {}}}
+"""
+KNOWN, NEVER, ALWAYS = "{if: context.known, else: signIn}", "{if: false, else: terms}", "{if: true, else: terms}"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "action", "layout"),
+    [
+        ([KNOWN], [NEVER, KNOWN], "succeed", "home | agree"),
+        ([KNOWN], [ALWAYS, KNOWN], "fail", "home"),
+        ([KNOWN, NEVER], [NEVER, KNOWN], "succeed", "home | agree"),
+        ([ALWAYS, KNOWN], [KNOWN, NEVER], "succeed", "home | agree"),
+        ([KNOWN, NEVER], [NEVER], "fail", "home | agree"),
+    ],
+)
+def test_a_put_off_step_keeps_its_guard_when_the_guards_move(publish, play, before, after, action, layout):
+    app = play(GUARDED.replace("GUARDS", ", ".join(before)))
+    app.act("buy")
+    publish(GUARDED.replace("GUARDS", ", ".join(after))).expect()
+    app.do("migrate")
+    app.act(action)
+    assert app.layout == layout

@@ -5,6 +5,11 @@ extension Interpreter {
     guard let newest = occasion.newest, newest.number > state.version else { return }
     state.context = state.context.adding(defaults: newest.app.context, newSince: app.context)
     for (id, flow) in state.flows where flow.startingVersion == nil { state.flows[id]?.startingVersion = state.version }
+    for (id, flow) in state.flows {
+      guard case .guarding(var putOff) = flow.origin else { continue }
+      putOff.findGuard(of: app, in: newest.app)
+      state.flows[id]?.origin = .guarding(putOff)
+    }
     state.version = newest.number
     app = newest.app
     for child in navigation.coordinators where child.parent == navigation.coordinators.first?.id {
@@ -76,6 +81,16 @@ extension Origin {
       putOff.starter = .step(site, locals)
       self = .guarding(putOff)
     }
+  }
+}
+
+extension PutOff {
+  /// Guards have no names, so one is known by its `else`, and by its rank among those that share it.
+  fileprivate mutating func findGuard(of old: App, in new: App) {
+    let (before, after) = (old.flows[flow]?.guards ?? [], new.flows[flow]?.guards ?? [])
+    let standIn = before.dropFirst(guardIndex).first?.otherwise
+    let rank = before.prefix(guardIndex).count { $0.otherwise == standIn }
+    guardIndex = after.indices.filter { after[$0].otherwise == standIn }.prefix(rank + 1).last ?? after.count
   }
 }
 
