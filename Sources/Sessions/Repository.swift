@@ -95,7 +95,7 @@ final class Repository: Sendable {
     return error
   }
 
-  private func remember(_ session: Session, storedAs row: SessionRow) {
+  func remember(_ session: Session, storedAs row: SessionRow) {
     // An estimate: parsed state takes a few times the room of its JSON.
     cache.insert(session, for: session.id, cost: 512 + 5 * row.state.count + 2 * row.ledger.count)
   }

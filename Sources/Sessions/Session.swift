@@ -40,6 +40,11 @@ package struct Session: Sendable {
   var expiresAt: Timestamp { touchedAt.adding(seconds: isUnused ? min(ttl, Self.unusedTTL) : ttl) }
   var labels: Labels { Labels(user: user, app: app?.name, appVersion: app?.version, held: app?.held) }
   var answer: Answer { Answer(id: id, revision: revision, labels: labels, navigation: navigation) }
+
+  /// One whose command waits for a call is not gone, since that command may yet renew it.
+  func isLive(at now: Timestamp) -> Bool {
+    now < max(expiresAt, lease?.end ?? expiresAt)
+  }
 }
 
 extension Session.ID {

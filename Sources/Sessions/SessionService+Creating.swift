@@ -63,7 +63,7 @@ extension SessionService {
 
   private func replay(_ creation: Creation, for attempt: Attempt) async throws -> Answer {
     guard creation.fingerprint == attempt.fingerprint else { throw Attempt.mismatch }
-    guard let session = try await repository.read(creation.session), clock() < session.expiresAt else {
+    guard let session = try await repository.read(creation.session), session.isLive(at: clock()) else {
       throw Problem(.sessionNotFound, "The session that this Idempotency-Key created has ended. Use a new key.")
     }
     var answer = try await History(session: session, store: store).pinnedAnswer(at: 1)

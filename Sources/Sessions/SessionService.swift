@@ -81,7 +81,7 @@ package final class SessionService: Sendable {
 
   /// An expired session is gone at once, though the sweeper has yet to end it.
   func live(_ session: Session?, id: Session.ID, at now: Timestamp) throws(Problem) -> Session {
-    guard let session, now < session.expiresAt else {
+    guard let session, session.isLive(at: now) else {
       throw Problem(
         .sessionNotFound, "There is no session \(id.quoted). It may have expired or been deleted; create a new one.")
     }

@@ -1,6 +1,7 @@
 """What happens to everything else while a service has not answered."""
 
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -52,6 +53,18 @@ def test_a_crowd_of_slow_calls_holds_up_no_other_session(client, bank, pay):
         apps[0].check_stored()
         assert not any(payment.done() for payment in payments)
     assert [payment.result().expect()["stack"] for payment in payments] == [["cart", "receipt"]] * CROWD
+
+
+def test_a_session_outlives_its_ttl_while_it_waits_and_is_renewed_from_the_answer(client, bank, pay):
+    ttl = 6
+    app = AppSession.create(client, {"app": "till", "ttl": ttl})
+    with bank.holding():
+        payment = pay(app)
+        bank.received(1)
+        time.sleep(ttl)
+        assert client.get(app.path).expect()["stack"] == ["cart"]
+    payment.result().expect()
+    assert client.get(app.path).expect()["stack"] == ["cart", "receipt"]
 
 
 def test_a_repeat_waits_for_the_call_while_another_command_is_turned_away(app, bank, pay):

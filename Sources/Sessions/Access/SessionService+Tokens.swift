@@ -8,7 +8,7 @@ extension SessionService {
 
   /// Nil if its session is gone.
   package func isRevoked(_ token: Token) async throws -> Bool? {
-    try await repository.read(token.session).flatMap { clock() < $0.expiresAt ? $0.tokenEpoch != token.epoch : nil }
+    try await repository.read(token.session).flatMap { $0.isLive(at: clock()) ? $0.tokenEpoch != token.epoch : nil }
   }
 
   package func issueToken(for id: Session.ID) async throws -> String {

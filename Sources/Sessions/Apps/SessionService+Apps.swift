@@ -58,6 +58,7 @@ extension SessionService {
         timeForCalls -= .milliseconds(record.milliseconds)
         occasion.replies.append(reply)
         draft.calls.append(record)
+        draft.session.touchedAt = clock()
       }
     }
   }

@@ -2,7 +2,7 @@ import BackstackCore
 import Crypto
 import Platform
 
-/// Keeps other nodes off a session while one waits for a service. If that node dies, it runs out.
+/// Keeps a session alive, and other nodes off it, while one waits for a service. If that node dies, it runs out.
 struct Lease {
   static let pollInterval = Duration.milliseconds(50)
   /// For the commit after the call, and for clocks that differ.
@@ -48,15 +48,17 @@ extension Repository {
   }
 
   private func store(_ lease: Lease?, for draft: inout Draft) async throws {
-    guard let shared else { return }
     if draft.isCreation {
-      guard let key = draft.attempt?.key else { return }
+      guard let shared, let key = draft.attempt?.key else { return }
       let reservation = Creation(
         key: key, fingerprint: [], session: draft.session.id, expiresAt: lease?.end ?? Timestamp(milliseconds: 0))
       return try await shared.reserve(reservation, at: .now)
     }
     var session = draft.original
-    (session.version, session.lease) = (draft.session.version, lease)
+    session.lease = lease
+    // With no other node, only this one's readers need to know.
+    guard shared != nil else { return remember(session, storedAs: session.row) }
+    session.version = draft.session.version
     try await commit(Write(operation: .update(changesUser: false), row: session.row), leaving: session)
     draft.session.version += 1
   }
