@@ -40,7 +40,7 @@ struct Graph: Subcommand {
 }
 
 /// Nil, with its errors reported, for a file that does not compile.
-func compileApp(at path: String, reporting report: (String) -> Void) throws(SystemError) -> App? {
+func compileApp(at path: String, reporting report: (String) -> Void) throws -> App? {
   let source = try readFile(path)
   let (compilation, lines) = (Compilation(source), SourceLines(source))
   for error in compilation.errors { report(error.rendered(file: path, source: lines)) }

@@ -81,7 +81,7 @@ private struct TestRun {
     return nil
   }
 
-  private mutating func subject(at path: String) throws(SystemError) -> Int {
+  private mutating func subject(at path: String) throws -> Int {
     let identity = URL(filePath: path).resolvingSymlinksInPath().path
     if let known = subjects.firstIndex(where: { $0.identity == identity }) { return known }
     subjects.append(Subject(path: path, identity: identity, app: try compileApp(at: path, reporting: Console.output)))

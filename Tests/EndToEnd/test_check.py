@@ -72,3 +72,25 @@ def test_every_file_is_reported_though_one_cannot_be_read(tmp_path):
     assert [(error["line"], error["column"]) for error in broken["errors"]] == [(9, 23), (11, 17), (12, 9)]
     assert "No such file" in missing["errors"][0]["message"]
     assert good == {"file": "good.yaml", "errors": [], "warnings": []}
+
+
+@pytest.mark.parametrize("command", ["check", "test", "graph"])
+@pytest.mark.parametrize(("path", "cause"), [(".", "it is a folder"), ("/dev/null", "it is a pipe or a device")])
+def test_what_is_no_file_is_named_as_such(tmp_path, command, path, cause):
+    ended = run(tmp_path, command, path)
+    assert ended.returncode > 0
+    assert f"cannot read {path}: {cause}" in ended.stdout + ended.stderr
+
+
+def test_a_test_file_is_told_from_a_broken_app_file(tmp_path):
+    [report] = json.loads(check(tmp_path, "app: notes.yaml\ntests: []\n", "--json").stdout)
+    assert [error["message"].split(",")[0] for error in report["errors"]] == ["This is a test file"]
+
+
+def test_a_field_that_a_link_misspells_is_a_warning(tmp_path):
+    app = GOOD.replace("add: [push: editor]", "add: {data: {title: string}, do: [push: editor]}")
+    links = "links:\n  /a: {send: [add: {title: a}]}\n  /b: {send: [add: {titel: b}]}\n"
+    [report] = json.loads(check(tmp_path, app + links, "--json").stdout)
+    assert report["warnings"] == [
+        {"line": 13, "column": 21, "message": 'The action "add" has no field "titel". Did you mean "title"?'}
+    ]

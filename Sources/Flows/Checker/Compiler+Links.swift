@@ -26,6 +26,20 @@ extension Compiler {
     }
   }
 
+  /// Only a warning, and against every action of the name, since which one a link meets depends on the session.
+  func warnOfUnknownSentFields(in app: App) {
+    var known: [String: Names] = [:]
+    for action in app.actions {
+      for field in action.fields { known[action.name, default: Names()].insert(field.name) }
+    }
+    for (action, key) in sentFields {
+      let fields = known[action] ?? Names()
+      guard let name = key.string, !fields.contains(name) else { continue }
+      let hint = report.hint(for: name, among: fields.all)
+      report.warning(key, "The action \(action.quoted) has no field \(name.quoted).\(hint)")
+    }
+  }
+
   private func segments(ofPattern node: YAMLNode) -> [Link.Segment]? {
     func refuse(_ reason: String) -> [Link.Segment]? {
       report.error(node, "The pattern \(node.excerpt) \(reason).")
@@ -62,7 +76,9 @@ extension Compiler {
       return nil
     }
     let data = entry.flatMap { object($0.value, $0.key.string ?? "", at: place) }
-    return reference(to: .action, entry?.key ?? node).map { Link.Send(action: $0, data: data, line: node.line) }
+    guard let action = reference(to: .action, entry?.key ?? node) else { return nil }
+    sentFields += (entry?.value.entries ?? []).map { (action, $0.key) }
+    return Link.Send(action: action, data: data, line: node.line)
   }
 
   private func reference(to kind: Reference.Kind, _ node: YAMLNode) -> String? {

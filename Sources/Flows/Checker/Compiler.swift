@@ -31,6 +31,8 @@ final class Compiler {
   var references: [Reference] = []
   /// The URLs that `open` steps spell out.
   var openedURLs: [YAMLNode] = []
+  /// The keys of the data that links send.
+  var sentFields: [(action: String, key: YAMLNode)] = []
   /// How often the outermost list of steps that is being compiled has started each flow.
   var launchCounts: [String: Int] = [:]
   private let document: YAMLNode
@@ -50,6 +52,10 @@ final class Compiler {
 
   /// Nil if the file has errors.
   func app(expectedName: String?) -> App? {
+    if document["tests"] != nil, document["flows"] == nil {
+      report.error(document, "This is a test file, for \"backstack test\". An app file has \"flows\".")
+      return nil
+    }
     let keys = ["app", "root", "flows", "context", "links", "public"]
     guard let file = record(document, "an app file", keys: keys, required: ["app", "root", "flows"]) else { return nil }
     let appName = name(file["app"], "The app's name")
@@ -71,6 +77,7 @@ final class Compiler {
     let app = App(name: appName, root: root, flows: flows, context: context, links: links, isPublic: isPublic)
     warnOfDeadEnds(in: app, definitions: file["flows"])
     warnOfUnknownURLs(among: links)
+    warnOfUnknownSentFields(in: app)
     return app
   }
 

@@ -11,6 +11,8 @@ package final class App: Sendable {
   package let isPublic: Bool
   /// Every step that starts a flow, which is how a stored child finds its handlers again.
   let launches: [Site: Launch]
+  /// Those of every flow and screen.
+  let actions: [Action]
   /// The names of all `password` fields.
   package let passwordFields: Set<String>
   /// Whether what some screen shows can change by time alone.
@@ -28,7 +30,7 @@ package final class App: Sendable {
       if case .launch(let launch) = step.kind, let site = launch.site { launches[site] = launch }
     }
     self.launches = launches
-    let actions = flows.flatMap { $0.actions + $0.screens.flatMap(\.actions) }
+    actions = flows.flatMap { $0.actions + $0.screens.flatMap(\.actions) }
     passwordFields = Set(actions.flatMap(\.fields).filter { $0.format == .password }.map(\.name))
     let displayed = actions.flatMap(\.displayReads) + flows.flatMap(\.screens).flatMap(\.displayReads)
     displaysTime = displayed.contains { $0.name == .now || $0.name == .session }
