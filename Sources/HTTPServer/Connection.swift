@@ -54,6 +54,7 @@ final class Connection: @unchecked Sendable {
       return readHead()
     case .readingBody where piece.isEmpty:
       respond()
+      if case .ready(let response) = phase { return send(response) }
     case .readingBody(let limit) where piece.count > limit - request.body.count:
       request.body = []
       phase = .discardingBody(limit: limit)
@@ -143,6 +144,8 @@ final class Connection: @unchecked Sendable {
       let response = await responder.respond(to: request)
       if case .responding = self.phase { self.move(to: .ready(response)) }
     }
+    // A read seldom waits, and can then be answered in this very run. Commands are quicker run back to back.
+    if request.method == "GET" { daemon.executor.runJobs() }
     daemon.needsRun = true
   }
 
