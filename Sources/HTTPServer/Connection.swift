@@ -12,12 +12,19 @@ final class Connection: @unchecked Sendable {
     case readingBody(limit: Int)
     /// A chunked body passed its limit. libmicrohttpd cannot answer in mid-upload, so the refusal waits for its end.
     case discardingBody(limit: Int)
-    case responding(isSuspended: Bool)
+    /// Its task is under way, and libmicrohttpd asks for the answer on each run.
+    case responding(runsLeft: Int)
+    /// The same, but no longer asked.
+    case suspended
     case ready(Response)
     case writing
     case streaming(StreamWriter)
     case closed
   }
+
+  /// Under load most commits are done within these, which saves the system calls of suspending and resuming.
+  /// Suspending as the request ends would also make libmicrohttpd read on resuming, and drop a half-closed client.
+  private static let runsBeforeSuspending = 2
 
   private let handle: OpaquePointer
   private let socket: Int32
@@ -64,10 +71,12 @@ final class Connection: @unchecked Sendable {
       if piece.isEmpty { return refuse(.bodyTooLarge(limit: limit)) }
     case .ready(let response):
       return send(response)
-    case .responding(isSuspended: false):
-      phase = .responding(isSuspended: true)
+    case .responding(runsLeft: 0):
+      phase = .suspended
       MHD_suspend_connection(handle)
-    case .responding, .writing, .streaming:
+    case .responding(let runsLeft):
+      phase = .responding(runsLeft: runsLeft - 1)
+    case .suspended, .writing, .streaming:
       break
     case .idle, .closed:
       return false
@@ -111,7 +120,7 @@ final class Connection: @unchecked Sendable {
       // A suspended connection would not notice that its peer has left until it is written to.
       if !tcp_progress_of(socket).is_established { return abandon() }
       if daemon.isDraining { writer.end() } else { writer.beat(now: now, lookingAgainIn: interval) }
-    case .idle, .responding, .ready, .writing, .closed:
+    case .idle, .responding, .suspended, .ready, .writing, .closed:
       break
     }
   }
@@ -134,15 +143,15 @@ final class Connection: @unchecked Sendable {
     return true
   }
 
-  /// Starts the request's task, which runs before libmicrohttpd asks again. Only if it is not done by then is the
-  /// connection suspended. That saves system calls, and one that was suspended at once would be read from when it
-  /// resumes, and dropped unanswered if the client had closed its half.
   private func respond() {
     hasUnreadInput = false
-    phase = .responding(isSuspended: false)
+    phase = .responding(runsLeft: Self.runsBeforeSuspending)
     Task(executorPreference: daemon.executor) { [request, responder = daemon.responder] in
       let response = await responder.respond(to: request)
-      if case .responding = self.phase { self.move(to: .ready(response)) }
+      switch self.phase {
+      case .responding, .suspended: self.move(to: .ready(response))
+      default: break
+      }
     }
     // A read seldom waits, and can then be answered in this very run. Commands are quicker run back to back.
     if request.method == "GET" { daemon.executor.runJobs() }
@@ -150,7 +159,7 @@ final class Connection: @unchecked Sendable {
   }
 
   private func move(to next: Phase) {
-    if case .responding(isSuspended: true) = phase {
+    if case .suspended = phase {
       MHD_resume_connection(handle)
       daemon.needsRun = true
     }
