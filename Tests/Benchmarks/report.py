@@ -62,7 +62,7 @@ def _rate_cells(typical: Measurement, rounds: list[Measurement]) -> tuple[str, .
         f"{typical.p50_ms:.2f}",
         f"{typical.p99_ms:.2f}",
         f"{typical.cpu_microseconds:,.1f}",
-        f"{typical.megabytes:.0f}",
+        f"{typical.megabytes:.0f}" if typical.megabytes else "",
         f"{typical.answer_bytes:,.0f}",
         f"{typical.failures:,}",
     )

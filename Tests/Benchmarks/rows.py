@@ -55,7 +55,7 @@ ROWS = (
         "stored-small",
         (share(0.6, "stored-small"), SMALL_MEMORY),
     ),
-    Row("postgres", workloads.postgres, "durable"),
+    Row("postgres", workloads.postgres, "durable", (share(0.4, "durable"),)),
     Row("check-2000", partial(_check, screens=2000), is_charted=False),
     Row("check-200", partial(_check, screens=200), "check-2000", is_charted=False),
 )

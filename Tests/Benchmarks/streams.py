@@ -26,17 +26,17 @@ def idle_memory(bench: Bench) -> list[Figure]:
             for stream in streams:
                 _read_past(stream, b"\n\n")
             growth = server.resident_kilobytes() - before
-    return [Figure(f"memory of each of {len(ids):,} idle streams", growth / len(ids), "KB")]
+    return [Figure(f"memory of each of {len(ids):,} idle streams", growth / len(ids), "KB", at_most=32)]
 
 
 def delay_on_one_node(bench: Bench) -> list[Figure]:
     with bench.backstack() as server:
-        return _delay(server, server, bench.seconds)
+        return _delay(server, server, bench.seconds, median_target_ms=5)
 
 
 def delay_across_nodes(bench: Bench) -> list[Figure]:
     with database.fresh(bench.directory) as env, bench.serve(env=env) as one, bench.serve(env=env) as other:
-        return _delay(one, other, bench.seconds)
+        return _delay(one, other, bench.seconds, median_target_ms=50)
 
 
 @contextmanager
@@ -58,7 +58,7 @@ def drain(stream: socket.socket) -> bool:
     return False
 
 
-def _delay(server: Process, streamer: Process, seconds: int) -> list[Figure]:
+def _delay(server: Process, streamer: Process, seconds: int, median_target_ms: int) -> list[Figure]:
     """One command at a time, on a session with one reader. `streamer` is `server`, or another node."""
     [session] = sessions.create(server, 1)
     delays: list[float] = []
@@ -71,7 +71,8 @@ def _delay(server: Process, streamer: Process, seconds: int) -> list[Figure]:
                 delays.append(_time_between_answer_and_message(client, stream) * 1e3)
     delays.sort()
     return [
-        Figure(f"from an answer to its message, p{rank}", delays[len(delays) * rank // 100], "ms") for rank in (50, 99)
+        Figure(f"from an answer to its message, p{rank}", delays[len(delays) * rank // 100], "ms", target)
+        for rank, target in ((50, median_target_ms), (99, None))
     ]
 
 
