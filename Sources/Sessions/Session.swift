@@ -91,6 +91,7 @@ extension Session {
       $0.member("updatedAt", updatedAt.milliseconds)
       $0.member("touchedAt", touchedAt.milliseconds)
       $0.member("navigation", navigation)
+      // Unwrapped here, since an optional of any type costs a lookup of its metadata.
       if let app { $0.member("app", app) }
       $0.member("secrets", sealedSecrets)
       $0.flag("unused", isUnused)

@@ -5,6 +5,7 @@ struct Packer {
   private var words: [Int] = []
 
   init() {
+    // Enough for a full history's index.
     words.reserveCapacity(96)
   }
 
