@@ -1,6 +1,7 @@
 """A node whose database is away, hangs, or is cut off in the middle of a commit."""
 
 from concurrent.futures import ThreadPoolExecutor
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -59,6 +60,14 @@ def test_while_the_database_is_away_all_is_503_and_the_node_comes_back_by_itself
     check_no_password(node, postgres)
 
 
+def test_a_warning_that_the_database_gives_on_connecting_stays_out_of_the_log(cluster):
+    cluster.sql("UPDATE pg_database SET datcollversion = 'stale' WHERE datname = current_database()")
+    node = cluster.node()
+    Session.create(node.client()).push("saved")
+    assert node.stop() == 0
+    assert "collation" not in node.log
+
+
 def test_a_restart_between_commands_fails_none_and_leaves_no_gap_in_a_stream(cluster, postgres):
     writer, reader = cluster.nodes(2)
     session = Session.create(writer.client())
@@ -90,6 +99,12 @@ def test_a_silent_connection_has_a_deadline_which_a_crowd_shares(cluster, postgr
         session.accept(until_available(lambda session=session: session.send("push", PUSH, KEY)))
     assert until_available(lambda: node.client().get("/readyz")).status == 200
     check_no_password(node, postgres)
+
+
+def test_a_silent_host_is_left_for_the_next_in_the_url(cluster, proxy):
+    proxy.go_silent()
+    node = cluster.node(url=cluster.url.replace("@", f"@127.0.0.1:{urlsplit(proxy.url).port},"))
+    assert Session.create(node.client()).push("saved")["stack"] == ["home", "saved"]
 
 
 def test_sigterm_ends_a_node_whose_database_is_silent(cluster, proxy):

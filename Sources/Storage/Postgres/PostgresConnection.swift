@@ -38,9 +38,12 @@ final class PostgresConnection {
     let names = ["connect_timeout", "fallback_application_name", "dbname"].map { $0.withCString(strdup) }
     let values = ["2", "backstack", url.text].map { $0.withCString(strdup) }
     defer { for text in names + values { free(text) } }
-    handle = PQconnectdbParams(names.map { UnsafePointer($0) } + [nil], values.map { UnsafePointer($0) } + [nil], 1)
-    guard PQstatus(handle) == CONNECTION_OK, PQsetnonblocking(handle, 1) == 0 else { throw failure }
+    handle = PQconnectStartParams(names.map { UnsafePointer($0) } + [nil], values.map { UnsafePointer($0) } + [nil], 1)
+    // libpq would print notices amid the JSON log, and some come with the handshake.
     PQsetNoticeProcessor(handle, { _, _ in }, nil)
+    // Starts over and blocks: polling ignores `connect_timeout`, so it would never leave a silent host for the next.
+    if PQstatus(handle) != CONNECTION_BAD { PQreset(handle) }
+    guard PQstatus(handle) == CONNECTION_OK, PQsetnonblocking(handle, 1) == 0 else { throw failure }
     // The server gives up too, so that a node which hangs or vanishes keeps no locks.
     let limit = Int(patience / .milliseconds(1))
     try script("SET statement_timeout = \(limit); SET idle_in_transaction_session_timeout = \(limit); \(Self.settings)")
